@@ -1,0 +1,75 @@
+/* What every part of the library uses: errors, memory and a few small helpers. */
+#ifndef RP_BASE_H
+#define RP_BASE_H
+
+#include <endian.h>
+#include <string.h>
+
+#include "readprofile.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+#pragma GCC visibility push(hidden)
+
+void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *format, ...)
+	PRINTF_LIKE(3);
+void rp_error_append(struct rp_error *err, const char *format, ...) PRINTF_LIKE(2);
+void rp_error_set_errno(struct rp_error *err, const char *subject);
+
+/* So that a function can end in "return rp_fail(...)". */
+#define rp_fail(...) (rp_error_set(__VA_ARGS__), -1)
+#define rp_fail_errno(err, subject) (rp_error_set_errno(err, subject), -1)
+
+/* calloc() and strdup() that fill err. */
+void *rp_alloc(size_t count, size_t size, struct rp_error *err);
+char *rp_copy(const char *string, struct rp_error *err);
+
+/* Memory to read into: aligned for fast copying, and not cleared. The size is whole pages. */
+void *rp_alloc_block(size_t size, struct rp_error *err);
+
+/* A growing array of bytes or of structures; free() its data. */
+struct rp_buffer {
+	void *data;
+	size_t used, capacity; /* in bytes */
+};
+
+int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
+
+#pragma GCC visibility pop
+
+/* Makes the buffer longer by size bytes, and returns them. */
+static inline void *rp_buffer_push(struct rp_buffer *buffer, size_t size, struct rp_error *err)
+{
+	if (buffer->capacity - buffer->used <= size && rp_buffer_grow(buffer, size, err))
+		return NULL;
+	buffer->used += size;
+	return (char *)buffer->data + buffer->used - size;
+}
+
+static inline uint64_t rp_min(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline uint64_t rp_max(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+/* The sign of a - b, for comparison functions. */
+#define rp_order(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline bool rp_starts_with(const char *string, const char *prefix)
+{
+	return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool rp_ends_with(const char *string, size_t length, const char *suffix)
+{
+	const size_t tail = strlen(suffix);
+
+	return length >= tail && memcmp(string + length - tail, suffix, tail) == 0;
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* Decompressors and objdump, run without a shell. Their complaints become our error. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "io.h"
+
+/* Returns 0 or an errno value. */
+static int spawn(pid_t *pid, const char *const argv[], const int streams[3])
+{
+	/* posix_spawnp() changes no argument; its prototype predates const. */
+	const union {
+		const char *const *given;
+		char *const *wanted;
+	} args = { argv };
+	posix_spawn_file_actions_t actions;
+	int errnum = posix_spawn_file_actions_init(&actions);
+
+	if (errnum)
+		return errnum;
+	for (int fd = 0; fd < 3 && !errnum; fd++)
+		errnum = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+	if (!errnum)
+		errnum = posix_spawnp(pid, argv[0], &actions, NULL, args.wanted, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	return errnum;
+}
+
+int rp_child_start(struct rp_child *child, const char *const argv[], int input, const char *subject,
+		   struct rp_error *err)
+{
+	int out[2] = { -1, -1 }, log[2] = { -1, -1 };
+	pid_t pid = 0;
+
+	/* Nobody reads the log until the child is done, so it must not block when full. */
+	if (pipe2(out, O_CLOEXEC) == 0 && pipe2(log, O_CLOEXEC | O_NONBLOCK) == 0)
+		errno = spawn(&pid, argv, (const int[]){ input, out[1], log[1] });
+	if (errno) {
+		rp_error_set(err, RP_ERROR_SYSTEM, "%s: cannot run %s: %s", subject, argv[0],
+			     strerror(errno));
+		close(out[0]);
+		close(log[0]);
+		out[0] = -1;
+	} else {
+		*child = (struct rp_child){ .program = argv[0], .pid = pid, .log = log[0] };
+	}
+	close(out[1]);
+	close(log[1]);
+	return out[0];
+}
+
+static int explain(const struct rp_child *child, int status, const char *subject,
+		   struct rp_error *err)
+{
+	char log[512] = "";
+	const char *line = log;
+
+	if (WIFSIGNALED(status))
+		return rp_fail(err, RP_ERROR_INPUT, "%s: %s was killed by signal %d", subject,
+			       child->program, WTERMSIG(status));
+	if (read(child->log, log, sizeof(log) - 1) <= 0)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: %s failed with status %d", subject,
+			       child->program, WEXITSTATUS(status));
+	line += strspn(line, "\n");
+	return rp_fail(err, RP_ERROR_INPUT, "%s: %s failed: %.*s", subject, child->program,
+		       (int)strcspn(line, "\n"), line);
+}
+
+static int reap(struct rp_child *child, int *status)
+{
+	pid_t pid;
+
+	do
+		pid = waitpid(child->pid, status, 0);
+	while (pid < 0 && errno == EINTR);
+	child->pid = 0;
+	return pid < 0 ? -1 : 0;
+}
+
+int rp_child_wait(struct rp_child *child, const char *subject, struct rp_error *err)
+{
+	int status, rc = 0;
+
+	if (!child->pid)
+		return 0;
+	if (reap(child, &status))
+		rc = rp_fail_errno(err, subject);
+	else if (status)
+		rc = explain(child, status, subject, err);
+	close(child->log);
+	return rc;
+}
+
+void rp_child_stop(struct rp_child *child)
+{
+	if (!child->pid)
+		return;
+	kill(child->pid, SIGKILL);
+	reap(child, NULL);
+	close(child->log);
+}

@@ -1,0 +1,31 @@
+/* Filling the caller's struct rp_error. */
+#include <errno.h>
+#include <stdarg.h>
+
+#include "base.h"
+
+void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *format, ...)
+{
+	va_list args;
+
+	err->code = code;
+	err->errnum = code == RP_ERROR_SYSTEM ? errno : 0;
+	va_start(args, format);
+	vsnprintf(err->message, sizeof(err->message), format, args);
+	va_end(args);
+}
+
+void rp_error_append(struct rp_error *err, const char *format, ...)
+{
+	const size_t used = strlen(err->message);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(err->message + used, sizeof(err->message) - used, format, args);
+	va_end(args);
+}
+
+void rp_error_set_errno(struct rp_error *err, const char *subject)
+{
+	rp_error_set(err, RP_ERROR_SYSTEM, "%s: %s", subject, strerror(errno));
+}

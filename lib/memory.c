@@ -1,0 +1,66 @@
+/* Allocation. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base.h"
+
+#define CACHE_LINE 64
+#define FIRST_CAPACITY ((size_t)4 << 10)
+#define SMALL_LIMIT ((size_t)64 << 10)
+#define HUGE_PAGE ((size_t)2 << 20)
+
+static void *checked(void *memory, struct rp_error *err)
+{
+	if (!memory) {
+		errno = ENOMEM;
+		rp_error_set(err, RP_ERROR_SYSTEM, "out of memory");
+	}
+	return memory;
+}
+
+void *rp_alloc(size_t count, size_t size, struct rp_error *err)
+{
+	return checked(calloc(count ? count : 1, size), err);
+}
+
+char *rp_copy(const char *string, struct rp_error *err)
+{
+	return checked(strdup(string), err);
+}
+
+void *rp_alloc_block(size_t size, struct rp_error *err)
+{
+	return checked(aligned_alloc(CACHE_LINE, size), err);
+}
+
+/* Faulting in a map's memory 4 KiB at a time would take as long as parsing it. */
+static void *move_to_huge_pages(const struct rp_buffer *buffer, size_t capacity)
+{
+	void *data = aligned_alloc(HUGE_PAGE, capacity);
+
+	if (!data)
+		return NULL;
+	madvise(data, capacity, MADV_HUGEPAGE);
+	if (buffer->used)
+		memcpy(data, buffer->data, buffer->used);
+	free(buffer->data);
+	return data;
+}
+
+int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err)
+{
+	size_t capacity = buffer->capacity ? buffer->capacity : FIRST_CAPACITY;
+	void *data = NULL;
+
+	while (capacity - buffer->used <= more && capacity <= SIZE_MAX / 2)
+		capacity = capacity == SMALL_LIMIT ? HUGE_PAGE : capacity * 2;
+	if (capacity - buffer->used > more)
+		data = capacity < HUGE_PAGE ? realloc(buffer->data, capacity)
+					    : move_to_huge_pages(buffer, capacity);
+	if (!checked(data, err))
+		return -1;
+	buffer->data = data;
+	buffer->capacity = capacity;
+	return 0;
+}
