@@ -1,0 +1,205 @@
+/* The reader of vmlinux: its section headers, symbols and strings, in either width and order. */
+#include <elf.h>
+#include <stdlib.h>
+
+#include "map.h"
+
+#define SYMBOLS_PER_READ 2048
+
+struct elf {
+	const struct rp_input *input;
+	bool wide, big_endian;
+	bool arm;
+	struct rp_buffer sections, strings;
+	size_t section_count;
+};
+
+#define SIZE_OF(elf, type) ((elf)->wide ? sizeof(Elf64_##type) : sizeof(Elf32_##type))
+#define FIELD_OF(elf, data, type, member) \
+	load(elf, (const char *)(data) + offsetof(type, member), sizeof(((type *)0)->member))
+#define FIELD(elf, data, type, member)                           \
+	((elf)->wide ? FIELD_OF(elf, data, Elf64_##type, member) \
+		     : FIELD_OF(elf, data, Elf32_##type, member))
+
+static inline uint64_t load(const struct elf *elf, const char *data, size_t size)
+{
+	uint64_t value = 0;
+
+	memcpy(&value, data, size);
+	return elf->big_endian ? be64toh(value) >> (64 - 8 * size) : le64toh(value);
+}
+
+static int damaged(const struct elf *elf, const char *what, struct rp_error *err)
+{
+	return rp_fail(err, RP_ERROR_INPUT, "%s: damaged ELF file: %s", elf->input->path, what);
+}
+
+static int stripped(const struct elf *elf, struct rp_error *err)
+{
+	return rp_fail(err, RP_ERROR_INPUT,
+		       "%s: stripped of its symbol table: use the System.map, or the vmlinux "
+		       "of the kernel's debug package",
+		       elf->input->path);
+}
+
+static int check_range(const struct elf *elf, uint64_t offset, uint64_t size, struct rp_error *err)
+{
+	if (offset > elf->input->size || size > elf->input->size - offset)
+		return damaged(elf, "cut short, or a table lies past its end", err);
+	if (size > RP_MAP_LIMIT)
+		return damaged(elf, "a table is over the limit of 512 MiB", err);
+	return 0;
+}
+
+static int read_table(const struct elf *elf, uint64_t offset, uint64_t size,
+		      struct rp_buffer *table, struct rp_error *err)
+{
+	if (check_range(elf, offset, size, err) || !rp_buffer_push(table, (size_t)size, err))
+		return -1;
+	return rp_input_read_at(elf->input, table->data, (size_t)size, offset, err);
+}
+
+static const char *section_at(const struct elf *elf, uint64_t index)
+{
+	return (const char *)elf->sections.data + index * SIZE_OF(elf, Shdr);
+}
+
+static int read_sections(struct elf *elf, const char *head, size_t length, struct rp_error *err)
+{
+	if (length < sizeof(Elf64_Ehdr))
+		return damaged(elf, "its header is cut short", err);
+	elf->wide = head[EI_CLASS] == ELFCLASS64;
+	elf->big_endian = head[EI_DATA] == ELFDATA2MSB;
+	if ((!elf->wide && head[EI_CLASS] != ELFCLASS32) ||
+	    (!elf->big_endian && head[EI_DATA] != ELFDATA2LSB))
+		return damaged(elf, "unknown word size or byte order", err);
+	if (FIELD(elf, head, Ehdr, e_type) == ET_REL)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: a module or object file, not a vmlinux",
+			       elf->input->path);
+	elf->arm = FIELD(elf, head, Ehdr, e_machine) == EM_ARM;
+	elf->section_count = (size_t)FIELD(elf, head, Ehdr, e_shnum);
+	if (!elf->section_count)
+		return stripped(elf, err);
+	if (FIELD(elf, head, Ehdr, e_shentsize) != SIZE_OF(elf, Shdr))
+		return damaged(elf, "its section headers have the wrong size", err);
+	return read_table(elf, FIELD(elf, head, Ehdr, e_shoff),
+			  elf->section_count * SIZE_OF(elf, Shdr), &elf->sections, err);
+}
+
+static int read_strings(struct elf *elf, uint64_t index, struct rp_error *err)
+{
+	const char *section = index < elf->section_count ? section_at(elf, index) : NULL;
+
+	if (!section || FIELD(elf, section, Shdr, sh_type) != SHT_STRTAB)
+		return damaged(elf, "its symbols have no string table", err);
+	if (read_table(elf, FIELD(elf, section, Shdr, sh_offset),
+		       FIELD(elf, section, Shdr, sh_size), &elf->strings, err))
+		return -1;
+	if (!elf->strings.used || ((const char *)elf->strings.data)[elf->strings.used - 1])
+		return damaged(elf, "its string table has no end", err);
+	return 0;
+}
+
+/* nm's letter for a global symbol. The section decides, as x86's entry code is not STT_FUNC. */
+static char section_letter(const struct elf *elf, uint64_t index)
+{
+	uint64_t flags;
+
+	if (index >= elf->section_count)
+		return 'A';
+	flags = FIELD(elf, section_at(elf, index), Shdr, sh_flags);
+	if (flags & SHF_EXECINSTR)
+		return 'T';
+	if (!(flags & SHF_ALLOC))
+		return 'N';
+	if (FIELD(elf, section_at(elf, index), Shdr, sh_type) == SHT_NOBITS)
+		return 'B';
+	return flags & SHF_WRITE ? 'D' : 'R';
+}
+
+static char symbol_letter(const struct elf *elf, uint64_t section, uint64_t binding)
+{
+	const char letter = section_letter(elf, section);
+
+	if (letter == 'A' || letter == 'N' || binding == STB_GLOBAL)
+		return letter;
+	if (binding == STB_WEAK)
+		return letter == 'T' ? 'W' : 'V';
+	return (char)(letter - 'A' + 'a');
+}
+
+static int add_symbol(const struct elf *elf, struct rp_builder *builder, const char *symbol,
+		      struct rp_error *err)
+{
+	const uint64_t info = FIELD(elf, symbol, Sym, st_info), type = ELF64_ST_TYPE(info);
+	const uint64_t section = FIELD(elf, symbol, Sym, st_shndx);
+	const uint64_t name = FIELD(elf, symbol, Sym, st_name);
+	struct rp_found found;
+
+	if (section == SHN_UNDEF || type == STT_SECTION || type == STT_FILE || type == STT_TLS)
+		return 0;
+	if (section >= elf->section_count && section < SHN_LORESERVE)
+		return damaged(elf, "a symbol lies in a section that does not exist", err);
+	if (name >= elf->strings.used)
+		return damaged(elf, "a symbol's name lies outside the string table", err);
+	found.name = (const char *)elf->strings.data + name;
+	found.length = strnlen(found.name, RP_NAME_MAX + 1);
+	if (found.length > RP_NAME_MAX)
+		return damaged(elf, "a symbol's name is longer than 4096 bytes", err);
+	found.address = FIELD(elf, symbol, Sym, st_value);
+	found.size = FIELD(elf, symbol, Sym, st_size);
+	found.type = symbol_letter(elf, section, ELF64_ST_BIND(info));
+	if (elf->arm && type == STT_FUNC)
+		found.address &= ~(uint64_t)1; /* the Thumb bit */
+	return found.length ? rp_builder_add(builder, &found, err) : 0;
+}
+
+static int read_symbols(struct elf *elf, struct rp_builder *builder, const char *section,
+			struct rp_error *err)
+{
+	const uint64_t offset = FIELD(elf, section, Shdr, sh_offset);
+	const uint64_t size = FIELD(elf, section, Shdr, sh_size);
+	const size_t each = SIZE_OF(elf, Sym);
+	char block[SYMBOLS_PER_READ * sizeof(Elf64_Sym)];
+
+	if (FIELD(elf, section, Shdr, sh_entsize) != each || size % each)
+		return damaged(elf, "its symbols have the wrong size", err);
+	if (check_range(elf, offset, size, err) ||
+	    read_strings(elf, FIELD(elf, section, Shdr, sh_link), err))
+		return -1;
+	for (uint64_t done = 0; done < size; done += SYMBOLS_PER_READ * each) {
+		const size_t length = (size_t)rp_min(size - done, SYMBOLS_PER_READ * each);
+
+		if (rp_input_read_at(elf->input, block, length, offset + done, err))
+			return -1;
+		for (size_t at = 0; at < length; at += each)
+			if (add_symbol(elf, builder, block + at, err))
+				return -1;
+	}
+	return 0;
+}
+
+static int read_symbol_table(struct elf *elf, struct rp_builder *builder, struct rp_error *err)
+{
+	for (size_t i = 0; i < elf->section_count; i++)
+		if (FIELD(elf, section_at(elf, i), Shdr, sh_type) == SHT_SYMTAB)
+			return read_symbols(elf, builder, section_at(elf, i), err);
+	return stripped(elf, err);
+}
+
+int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
+		struct rp_error *err)
+{
+	struct elf elf = { .input = input };
+	int rc = 0;
+
+	if (!input->size)
+		rc = rp_input_spool(input, head, length, err);
+	if (!rc)
+		rc = read_sections(&elf, head, length, err);
+	if (!rc)
+		rc = read_symbol_table(&elf, builder, err);
+	free(elf.sections.data);
+	free(elf.strings.data);
+	return rc;
+}

@@ -1,0 +1,192 @@
+/* The reader of System.map, kallsyms and nm's output: "address [size] type name [[module]]". */
+#include <stdlib.h>
+
+#include "map.h"
+#include "scan.h"
+
+#define BLOCK_SIZE ((size_t)64 << 10)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DEBIAN_STUB "The real System.map is in"
+
+enum line_kind {
+	LINE_SYMBOL,
+	LINE_MODULE, /* a symbol, but not one of the kernel's own text */
+	LINE_EMPTY,  /* blank, a comment, or a name without an address */
+	LINE_OTHER,
+};
+
+struct reader {
+	struct rp_builder *builder;
+	const char *path;
+	size_t line;
+	bool started;	   /* there has been a symbol line */
+	size_t stray_line; /* the first other text since then: wrong only if symbols follow */
+};
+
+static bool is_type_field(const char *text)
+{
+	const int lower = text[0] | 0x20;
+
+	return is_blank(text[1]) && ((lower >= 'a' && lower <= 'z') || text[0] == '?');
+}
+
+/* Reads "type name" and returns what follows its blanks, or NULL. */
+static inline const char *scan_type_and_name(const char *text, struct rp_found *found)
+{
+	if (!is_type_field(text))
+		return NULL;
+	found->type = text[0];
+	found->name = skip_blanks(text + 2);
+	text = scan_name(found->name);
+	found->length = (size_t)(text - found->name);
+	return found->length ? skip_blanks(text) : NULL;
+}
+
+static bool is_module_tag(const char *text)
+{
+	const char *end = scan_name(text);
+
+	return text[0] == '[' && end[-1] == ']' && *skip_blanks(end) == '\n';
+}
+
+/* Tells what the line at *cursor is. For a symbol it also moves *cursor to the newline. */
+static enum line_kind scan_line(const char **cursor, struct rp_found *found)
+{
+	const char *const start = skip_blanks(*cursor);
+	const char *text = scan_hex(start, &found->address);
+
+	found->size = 0;
+	if (text && !is_type_field(text))
+		text = scan_hex(text, &found->size);
+	if (text)
+		text = scan_type_and_name(text, found);
+	if (text && *text == '\n') {
+		*cursor = text;
+		return LINE_SYMBOL;
+	}
+	if (text)
+		return is_module_tag(text) ? LINE_MODULE : LINE_OTHER;
+	text = scan_type_and_name(start, found);
+	return *start == '\n' || *start == '#' || (text && *text == '\n') ? LINE_EMPTY : LINE_OTHER;
+}
+
+/* Says what is wrong with a line that is too long, or that stands where symbols should. */
+static int reject_line(const struct reader *reader, const char *line, size_t length,
+		       struct rp_error *err)
+{
+	const char *cause = "the line is longer than 4096 bytes";
+
+	if (memchr(line, '\0', length))
+		cause = "binary data, not a line of a symbol map";
+	else if (memchr(line, '\r', length - 1))
+		cause = "lines end in CR alone: convert them with tr '\\r' '\\n'";
+	return rp_fail(err, RP_ERROR_INPUT, "%s:%zu: %s", reader->path, reader->line, cause);
+}
+
+static bool is_too_long(const char *line, size_t length)
+{
+	return length > RP_LINE_LIMIT && length - (line[length - 1] == '\r') > RP_LINE_LIMIT;
+}
+
+static int note_other_text(struct reader *reader, const char *line, size_t length,
+			   struct rp_error *err)
+{
+	if (!reader->started && memmem(line, length, DEBIAN_STUB, strlen(DEBIAN_STUB)))
+		return rp_fail(err, RP_ERROR_INPUT,
+			       "%s: only a stub: the real map is in the kernel's "
+			       "linux-image-*-dbg package, under /usr/lib/debug/boot",
+			       reader->path);
+	if (reader->started && !reader->stray_line)
+		reader->stray_line = reader->line;
+	return 0;
+}
+
+/* Takes whole lines: the byte before end is a newline. */
+static int read_lines(struct reader *reader, const char *text, const char *end,
+		      struct rp_error *err)
+{
+	for (; text < end; text++, reader->line++) {
+		const char *const line = text;
+		struct rp_found found;
+		const enum line_kind kind = scan_line(&text, &found);
+
+		if (kind != LINE_SYMBOL)
+			text = memchr(line, '\n', (size_t)(end - line));
+		if (is_too_long(line, (size_t)(text - line)))
+			return reject_line(reader, line, (size_t)(text - line), err);
+		if (kind == LINE_OTHER && note_other_text(reader, line, (size_t)(text - line), err))
+			return -1;
+		if (kind == LINE_OTHER || kind == LINE_EMPTY)
+			continue;
+		if (reader->stray_line)
+			return rp_fail(err, RP_ERROR_INPUT,
+				       "%s:%zu: malformed line: expected 'address type name'",
+				       reader->path, reader->stray_line);
+		reader->started = true;
+		if (kind == LINE_SYMBOL && rp_builder_add(reader->builder, &found, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The block already holds so many bytes. An unfinished line moves to its front for the next. */
+static int read_blocks(struct reader *reader, struct rp_input *input, char *block, size_t held,
+		       struct rp_error *err)
+{
+	uint64_t size = held;
+	ssize_t got;
+
+	do {
+		const char *newline, *rest;
+
+		got = rp_input_read(input, block + held, BLOCK_SIZE - held, err);
+		if (got < 0)
+			return -1;
+		size += (size_t)got;
+		held += (size_t)got;
+		if (rp_max(size, input->size) > RP_MAP_LIMIT)
+			return rp_fail(err, RP_ERROR_INPUT, "%s: over a map's limit of 512 MiB",
+				       reader->path);
+		if (got == 0)
+			block[held++] = '\n';
+		newline = memrchr(block, '\n', held);
+		rest = newline ? newline + 1 : block;
+		if (read_lines(reader, block, rest, err))
+			return -1;
+		held -= (size_t)(rest - block);
+		if (is_too_long(rest, held))
+			return reject_line(reader, rest, held, err);
+		memmove(block, rest, held);
+	} while (got > 0);
+	return 0;
+}
+
+static int reject_file(struct reader *reader, const char *head, size_t length, struct rp_error *err)
+{
+	if (length == 0)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: the map is empty", reader->path);
+	reader->line = 1;
+	if (memchr(head, '\0', length) ||
+	    (memchr(head, '\r', length - 1) && !memchr(head, '\n', length - 1)))
+		return reject_line(reader, head, length, err);
+	return rp_fail(err, RP_ERROR_INPUT,
+		       "%s: not a symbol map: no line has the form 'address type name'",
+		       reader->path);
+}
+
+int rp_read_text(struct rp_builder *builder, struct rp_input *input, const char *head,
+		 size_t length, struct rp_error *err)
+{
+	struct reader reader = { .builder = builder, .path = input->path, .line = 1 };
+	const size_t mark = strlen(BYTE_ORDER_MARK);
+	const size_t skip = length >= mark && memcmp(head, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+	char *block = rp_alloc(BLOCK_SIZE + RP_SCAN_SLACK, 1, err);
+	int rc;
+
+	if (!block)
+		return -1;
+	memcpy(block, head + skip, length - skip);
+	rc = read_blocks(&reader, input, block, length - skip, err);
+	free(block);
+	return rc || reader.started ? rc : reject_file(&reader, head, length, err);
+}

@@ -1,0 +1,203 @@
+/* The profile's file format: a step word, then a 32-bit counter per bin. */
+#include <byteswap.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "profile.h"
+
+#define WORD sizeof(uint32_t)
+#define PROFILE_LIMIT ((uint64_t)4 << 30)
+
+/* A block of a file stays in the cache. A live one is larger: each read may stop every CPU. */
+#define FILE_BLOCK ((size_t)64 << 10)
+#define LIVE_BLOCK ((size_t)1 << 20)
+
+/* Zeroes are skipped a page at a time, and in a page that has ticks, a line at a time. */
+#define PAGE_WORDS 1024
+#define LINE_WORDS 16
+
+struct scan {
+	struct rp_input input;
+	struct rp_shape *shape;
+	uint64_t wanted; /* how many bins are worth keeping */
+	struct rp_buffer index, ticks;
+};
+
+static int check_word(struct rp_shape *shape, uint32_t word, struct rp_error *err)
+{
+	const char *wrong;
+
+	shape->word = word;
+	if ((word & (word - 1)) == 0)
+		return 0;
+	wrong = rp_wrong_file(&word, sizeof(word));
+	if (wrong)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: %s", shape->path, wrong);
+	return rp_fail(err, RP_ERROR_INPUT,
+		       "%s: not a profile: its step, %" PRIu32 ", is no power of two", shape->path,
+		       (uint32_t)rp_min(word, bswap_32(word)));
+}
+
+static int check_length(struct rp_shape *shape, uint64_t length, struct rp_error *err)
+{
+	if (length == 0)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: the profile is empty", shape->path);
+	if (length > PROFILE_LIMIT)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: over a profile's limit of 4 GiB",
+			       shape->path);
+	if (length % WORD)
+		return rp_fail(err, RP_ERROR_INPUT,
+			       "%s: its length, %" PRIu64
+			       ", is no multiple of 4: it is cut short, or was copied as text",
+			       shape->path, length);
+	if (length == WORD)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: the profile has no bins", shape->path);
+	shape->bins = (uint32_t)(length / WORD - 1);
+	return 0;
+}
+
+static int keep_line(struct scan *scan, const uint32_t *words, uint64_t position,
+		     struct rp_error *err)
+{
+	for (size_t i = 0; i < LINE_WORDS; i++) {
+		uint32_t *index;
+		uint64_t *ticks;
+
+		if (!words[i])
+			continue;
+		index = rp_buffer_push(&scan->index, sizeof(*index), err);
+		ticks = index ? rp_buffer_push(&scan->ticks, sizeof(*ticks), err) : NULL;
+		if (!ticks)
+			return -1;
+		*index = (uint32_t)(position + i - 1);
+		*ticks = words[i];
+	}
+	return 0;
+}
+
+static bool is_zero_line(const uint32_t *words)
+{
+	uint32_t bits = 0;
+
+	for (size_t i = 0; i < LINE_WORDS; i++)
+		bits |= words[i];
+	return bits == 0;
+}
+
+/* The words are a whole number of pages, and the first is at this position in the file. */
+static int keep_busy(struct scan *scan, const uint32_t *words, size_t count, uint64_t position,
+		     struct rp_error *err)
+{
+	static const uint32_t zero_page[PAGE_WORDS];
+
+	for (size_t page = 0; page < count && position + page <= scan->wanted; page += PAGE_WORDS) {
+		if (memcmp(words + page, zero_page, sizeof(zero_page)) == 0)
+			continue;
+		for (size_t line = page; line < page + PAGE_WORDS; line += LINE_WORDS)
+			if (!is_zero_line(words + line) &&
+			    keep_line(scan, words + line, position + line, err))
+				return -1;
+	}
+	return 0;
+}
+
+/* Takes the step word out of the first block, and with it limits what is kept. */
+static int take_word(struct scan *scan, uint32_t *block, struct rp_error *err)
+{
+	const uint32_t word = block[0];
+
+	block[0] = 0;
+	if (word)
+		scan->wanted >>= rp_min(rp_word_shift(word, false), rp_word_shift(word, true));
+	return check_word(scan->shape, word, err);
+}
+
+static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct rp_error *err)
+{
+	const size_t page = PAGE_WORDS * WORD;
+	uint64_t length = 0;
+	size_t got;
+
+	do {
+		const ssize_t rc = rp_input_read(&scan->input, block, size, err);
+		size_t padding;
+
+		if (rc < 0)
+			return -1;
+		got = (size_t)rc;
+		padding = -got % page;
+		memset((char *)block + got, 0, padding);
+		if (length == 0 && got >= WORD && take_word(scan, block, err))
+			return -1;
+		if (keep_busy(scan, block, (got + padding) / WORD, length / WORD, err))
+			return -1;
+		length += got;
+	} while (got == size && length <= PROFILE_LIMIT);
+	return check_length(scan->shape, length, err);
+}
+
+static int read_counters(struct scan *scan, struct rp_error *err)
+{
+	const size_t size = scan->shape->live ? LIVE_BLOCK : FILE_BLOCK;
+	uint32_t *block;
+	int rc;
+
+	if (scan->input.size > PROFILE_LIMIT)
+		return check_length(scan->shape, scan->input.size, err);
+	block = rp_alloc_block(size, err);
+	if (!block)
+		return -1;
+	rc = read_blocks(scan, block, size, err);
+	free(block);
+	return rc;
+}
+
+static int open_scan(struct scan *scan, const char *path, struct rp_error *err)
+{
+	if (rp_input_open(&scan->input, path, err)) {
+		rp_explain_missing_profile(path, err);
+		return -1;
+	}
+	*scan->shape = (struct rp_shape){ .path = path, .live = scan->input.procfs };
+	return 0;
+}
+
+int rp_profile_scan(struct rp_profile *profile, const char *path, uint64_t text_size,
+		    struct rp_error *err)
+{
+	struct scan scan = { .shape = &profile->shape, .wanted = text_size };
+	int rc;
+
+	if (open_scan(&scan, path, err))
+		return -1;
+	rc = read_counters(&scan, err);
+	rp_input_close(&scan.input);
+	profile->index = scan.index.data;
+	profile->ticks = scan.ticks.data;
+	profile->busy = scan.ticks.used / sizeof(*profile->ticks);
+	return rc;
+}
+
+static int read_first_word(const struct scan *scan, struct rp_error *err)
+{
+	uint32_t word;
+
+	if (rp_input_read_at(&scan->input, &word, sizeof(word), 0, err) ||
+	    check_word(scan->shape, word, err))
+		return -1;
+	return check_length(scan->shape, scan->input.size, err);
+}
+
+int rp_shape_read(struct rp_shape *shape, const char *path, struct rp_error *err)
+{
+	struct scan scan = { .shape = shape };
+	int rc;
+
+	if (open_scan(&scan, path, err))
+		return -1;
+	rc = scan.input.size >= WORD ? read_first_word(&scan, err) : read_counters(&scan, err);
+	rp_input_close(&scan.input);
+	free(scan.index.data);
+	free(scan.ticks.data);
+	return rc;
+}
