@@ -1,0 +1,187 @@
+/* Giving each bin to every symbol that overlaps it. Positions are offsets from _stext. */
+#include "report.h"
+
+/* Who gets one bin. */
+struct census {
+	uint32_t bin;
+	uint32_t owners;
+	size_t primary;
+	bool code; /* if any code overlaps the bin, padding and data do not get it */
+};
+
+struct sweep {
+	const struct rp_map *map;
+	const struct rp_profile *profile;
+	struct rp_summary *summary;
+	size_t symbols; /* how many start inside the text */
+	size_t busy;	/* the first busy bin that is not yet behind us */
+	struct census census;
+};
+
+static uint64_t start_of(const struct sweep *sweep, size_t symbol)
+{
+	return sweep->map->symbols[symbol].address - sweep->map->start;
+}
+
+static uint64_t end_of(const struct sweep *sweep, size_t symbol)
+{
+	return start_of(sweep, symbol) + rp_symbol_size(sweep->summary, symbol);
+}
+
+static bool is_code(const struct sweep *sweep, size_t symbol)
+{
+	return rp_entry_is_code(sweep->map, &sweep->map->symbols[symbol]);
+}
+
+/* The symbol is any one that overlaps the bin. */
+static struct census take_census(const struct sweep *sweep, uint32_t bin, size_t symbol)
+{
+	const uint64_t low = (uint64_t)bin << sweep->profile->shift;
+	const uint64_t high = low + sweep->summary->step;
+	struct census census = { .bin = bin };
+	uint64_t widest = 0;
+
+	while (symbol > 0 && end_of(sweep, symbol - 1) > low)
+		symbol--;
+	for (; symbol < sweep->symbols && start_of(sweep, symbol) < high; symbol++) {
+		const uint64_t width =
+			rp_min(end_of(sweep, symbol), high) - rp_max(start_of(sweep, symbol), low);
+		const bool code = is_code(sweep, symbol);
+
+		if (code && !census.code)
+			census = (struct census){ .bin = bin, .code = true };
+		if (code != census.code)
+			continue;
+		if (census.owners++ == 0 || width > widest) {
+			widest = width;
+			census.primary = symbol;
+		}
+	}
+	return census;
+}
+
+/* The last census is kept, so a bin over very many symbols is still counted only once. */
+static struct rp_stake stake_in(struct sweep *sweep, uint32_t bin, size_t symbol)
+{
+	const uint64_t low = (uint64_t)bin << sweep->profile->shift;
+
+	if (start_of(sweep, symbol) <= low && end_of(sweep, symbol) >= low + sweep->summary->step)
+		return (struct rp_stake){ 1, true };
+	if (sweep->census.bin != bin)
+		sweep->census = take_census(sweep, bin, symbol);
+	if (sweep->census.code && !is_code(sweep, symbol))
+		return (struct rp_stake){ 0, false };
+	return (struct rp_stake){ sweep->census.owners, sweep->census.primary == symbol };
+}
+
+static void count_ticks(const struct sweep *sweep, struct rp_claim *claim)
+{
+	const struct rp_profile *profile = sweep->profile;
+
+	for (size_t i = claim->first_busy; rp_claim_reaches(claim, profile, i); i++) {
+		const struct rp_stake stake = rp_claim_stake(claim, profile->index[i]);
+		const uint64_t ticks = stake.owners ? profile->ticks[i] : 0;
+		const uint64_t shared = stake.owners > 1 ? ticks : 0;
+
+		claim->ticks += ticks;
+		claim->shared += shared;
+		if (stake.primary) {
+			sweep->summary->total += ticks;
+			sweep->summary->shared += shared;
+		}
+	}
+}
+
+static struct rp_claim claim_for(struct sweep *sweep, size_t symbol)
+{
+	const struct rp_profile *profile = sweep->profile;
+
+	/* The last bin is nobody's: before 6.11, kernels count there what is outside the text. */
+	const uint32_t last = profile->shape.bins - 1;
+	struct rp_claim claim = {
+		.symbol = (uint32_t)symbol,
+		.first_bin = (uint32_t)rp_min(start_of(sweep, symbol) >> profile->shift, last),
+		.end_bin =
+			(uint32_t)rp_min(((end_of(sweep, symbol) - 1) >> profile->shift) + 1, last),
+	};
+
+	while (sweep->busy < profile->busy && profile->index[sweep->busy] < claim.first_bin)
+		sweep->busy++;
+	claim.first_busy = (uint32_t)sweep->busy;
+	if (claim.first_bin < claim.end_bin) {
+		claim.head = stake_in(sweep, claim.first_bin, symbol);
+		claim.tail = stake_in(sweep, claim.end_bin - 1, symbol);
+		count_ticks(sweep, &claim);
+	}
+	return claim;
+}
+
+/* The first symbol from this one on that may have ticks. Most have none. */
+static size_t skip_idle(struct sweep *sweep, size_t symbol)
+{
+	const struct rp_profile *profile = sweep->profile;
+
+	if (symbol == sweep->symbols)
+		return symbol;
+	for (; sweep->busy < profile->busy; sweep->busy++) {
+		const uint64_t low = (uint64_t)profile->index[sweep->busy] << profile->shift;
+
+		if (low >= sweep->summary->text_size)
+			break;
+		if (low >= end_of(sweep, symbol))
+			return (size_t)rp_max(symbol,
+					      rp_map_locate(sweep->map, sweep->map->start + low));
+		if (low + sweep->summary->step > start_of(sweep, symbol))
+			return symbol;
+	}
+	return sweep->symbols;
+}
+
+static int sweep_symbols(struct sweep *sweep, bool all, struct rp_buffer *claims,
+			 struct rp_error *err)
+{
+	for (size_t symbol = 0;; symbol++) {
+		struct rp_claim claim, *kept;
+
+		if (!all)
+			symbol = skip_idle(sweep, symbol);
+		if (symbol == sweep->symbols)
+			return 0;
+		claim = claim_for(sweep, symbol);
+		if (!all && !claim.ticks)
+			continue;
+		kept = rp_buffer_push(claims, sizeof(claim), err);
+		if (!kept)
+			return -1;
+		*kept = claim;
+	}
+}
+
+int rp_attribute(const struct rp_map *map, const struct rp_profile *profile, bool all,
+		 struct rp_summary *summary, struct rp_claim **claims, struct rp_error *err)
+{
+	const uint64_t covered = (uint64_t)profile->shape.bins << profile->shift;
+	const uint64_t text_size =
+		rp_min(map->end - map->start, map->open_ended ? covered : UINT64_MAX);
+	struct sweep sweep = {
+		.map = map,
+		.profile = profile,
+		.summary = summary,
+		.symbols = rp_map_locate(map, map->start + text_size - 1) + 1,
+		.census.bin = UINT32_MAX,
+	};
+	struct rp_buffer buffer = { 0 };
+	int rc;
+
+	*summary = (struct rp_summary){
+		.map = map,
+		.profile = profile,
+		.text_size = text_size,
+		.step = UINT32_C(1) << profile->shift,
+	};
+	rc = sweep_symbols(&sweep, all, &buffer, err);
+	summary->unknown = profile->sum - summary->total;
+	summary->rows = buffer.used / sizeof(**claims);
+	*claims = buffer.data;
+	return rc;
+}

@@ -1,0 +1,85 @@
+/* Walking a report through a display's callbacks. */
+#include "report.h"
+
+struct walk {
+	const struct rp_report *report;
+	const struct rp_display *display;
+	void *user;
+};
+
+static int show_bin(const struct walk *walk, const struct rp_claim *claim, const struct rp_row *row,
+		    uint32_t index, uint64_t ticks)
+{
+	const struct rp_summary *summary = &walk->report->summary;
+	const struct rp_stake stake = rp_claim_stake(claim, index);
+	const uint64_t address = summary->map->start + (uint64_t)index * summary->step;
+	const struct rp_bin bin = {
+		.address = address,
+		.offset = (int64_t)(address - row->symbol.address),
+		.ticks = ticks,
+		.owners = stake.owners,
+		.primary = stake.primary,
+	};
+
+	return stake.owners ? walk->display->bin(walk->user, row, &bin) : 0;
+}
+
+static int show_bins(const struct walk *walk, const struct rp_claim *claim,
+		     const struct rp_row *row)
+{
+	const struct rp_profile *profile = walk->report->summary.profile;
+	size_t busy = claim->first_busy;
+	int rc = 0;
+
+	if (walk->report->bins == RP_BINS_BUSY) {
+		for (; rc >= 0 && rp_claim_reaches(claim, profile, busy); busy++)
+			rc = show_bin(walk, claim, row, profile->index[busy], profile->ticks[busy]);
+		return rc;
+	}
+	for (uint32_t bin = claim->first_bin; rc >= 0 && bin < claim->end_bin; bin++) {
+		const bool has_ticks = busy < profile->busy && profile->index[busy] == bin;
+
+		rc = show_bin(walk, claim, row, bin, has_ticks ? profile->ticks[busy++] : 0);
+	}
+	return rc;
+}
+
+static int show_row(const struct walk *walk, const struct rp_claim *claim)
+{
+	const struct rp_summary *summary = &walk->report->summary;
+	const struct rp_display *display = walk->display;
+	struct rp_row row = {
+		.ticks = claim->ticks,
+		.shared = claim->shared,
+		.percent = rp_share_percent(claim->ticks, summary->profile->sum),
+		.margin = rp_share_margin(claim->ticks, summary->profile->sum),
+		.load = rp_claim_load(summary, claim),
+	};
+	int rc = 0;
+
+	rp_map_symbol(summary->map, claim->symbol, &row.symbol);
+	row.symbol.size = rp_symbol_size(summary, claim->symbol);
+	if (display->symbol)
+		rc = display->symbol(walk->user, &row);
+	if (rc >= 0 && display->bin)
+		rc = show_bins(walk, claim, &row);
+	if (rc >= 0 && display->symbol_end)
+		rc = display->symbol_end(walk->user, &row);
+	return rc;
+}
+
+int rp_report_show(const struct rp_report *report, const struct rp_display *display, void *user)
+{
+	const struct walk walk = { report, display, user };
+	int rc = display->begin ? display->begin(user, &report->summary) : 0;
+
+	for (size_t i = 0; rc >= 0 && i < report->summary.rows; i++) {
+		if (!report->summary.base)
+			rc = show_row(&walk, &report->claims[i]);
+		else if (display->change)
+			rc = display->change(user, &report->changes[i]);
+	}
+	if (rc >= 0 && display->end)
+		rc = display->end(user, &report->summary);
+	return rc < 0 ? rc : 0;
+}
