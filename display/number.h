@@ -1,0 +1,28 @@
+/* Numbers as text: what printf() gives in the C locale, several times faster. */
+#ifndef NUMBER_H
+#define NUMBER_H
+
+#include "sink.h"
+
+/* Each format_ function writes backwards from end, at most so many bytes, and returns the start. */
+#define NUMBER_SIZE 40
+
+char *format_count(char *end, uint64_t value);
+char *format_signed(char *end, int64_t value);
+char *format_hex(char *end, uint64_t value, size_t min_digits);
+
+/* Up to 4 decimals. What rounds to zero has no minus sign. */
+char *format_fixed(char *end, double value, unsigned int decimals);
+
+/* These right-align the number in a field, which may be 0. */
+void put_count(struct sink *sink, uint64_t value, size_t field);
+void put_fixed(struct sink *sink, double value, unsigned int decimals, size_t field);
+
+void put_hex(struct sink *sink, uint64_t value, size_t min_digits);
+
+static inline uint64_t magnitude(int64_t value)
+{
+	return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+#endif

@@ -1,0 +1,57 @@
+/*
+ * Buffered output. Some reports have millions of lines, and stdio's cost per call would be
+ * most of their time. The first error sticks, so callers check once, with sink_status().
+ */
+#ifndef SINK_H
+#define SINK_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+struct sink {
+	FILE *stream;
+	int errnum;
+	size_t used;
+	char buffer[32 << 10];
+};
+
+void sink_init(struct sink *sink, FILE *stream);
+int sink_flush(struct sink *sink);
+void sink_overflow(struct sink *sink, const char *bytes, size_t length);
+
+static inline int sink_status(const struct sink *sink)
+{
+	return sink->errnum ? -1 : 0;
+}
+
+static inline void put_bytes(struct sink *sink, const char *bytes, size_t length)
+{
+	if (length > sizeof(sink->buffer) - sink->used) {
+		sink_overflow(sink, bytes, length);
+		return;
+	}
+	memcpy(sink->buffer + sink->used, bytes, length);
+	sink->used += length;
+}
+
+static inline void put_string(struct sink *sink, const char *string)
+{
+	put_bytes(sink, string, strlen(string));
+}
+
+static inline void put_char(struct sink *sink, char c)
+{
+	put_bytes(sink, &c, 1);
+}
+
+/* For lines of our own, under 1 KiB. */
+void put_format(struct sink *sink, const char *format, ...) PRINTF_LIKE(2);
+
+/* The spaces that make what is so wide fill a field. */
+void put_padding(struct sink *sink, size_t width, size_t field);
+
+#endif
