@@ -1,0 +1,152 @@
+/* The options' arguments: numbers, times and words. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "message.h"
+#include "options.h"
+
+#define DEFAULT_TOP "20"
+#define DEFAULT_SHIFT "2"
+#define DEFAULT_PERIOD "2"
+#define DIGITS "0123456789"
+#define LONGEST_INTERVAL 1e9
+
+static bool is_made_of(const char *text, const char *characters)
+{
+	return *text && !text[strspn(text, characters)];
+}
+
+static bool parse_count(const char *text, uint64_t low, uint64_t high, uint64_t *value)
+{
+	errno = 0;
+	*value = strtoull(text, NULL, 10);
+	return is_made_of(text, DIGITS) && !errno && *value >= low && *value <= high;
+}
+
+bool parse_address(const char *text, uint64_t *address)
+{
+	const char *digits = text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
+
+	errno = 0;
+	*address = strtoull(digits, NULL, 16);
+	return is_made_of(digits, DIGITS "abcdefABCDEF") && !errno;
+}
+
+static bool parse_seconds(const char *text, double *seconds)
+{
+	char *end;
+
+	*seconds = strtod(text, &end);
+	return is_made_of(text, DIGITS ".") && !*end && *seconds > 0 &&
+	       *seconds <= LONGEST_INTERVAL;
+}
+
+static bool parse_enable(const char *text, struct request *request)
+{
+	static const enum rp_mode named[] = { RP_MODE_SCHEDULE, RP_MODE_KVM };
+	const size_t length = strcspn(text, ",");
+
+	request->mode = RP_MODE_CPU;
+	for (size_t i = 0; i < ARRAY_SIZE(named); i++) {
+		const char *name = rp_mode_name(named[i]);
+
+		if (length == strlen(name) && strncmp(text, name, length) == 0) {
+			request->mode = named[i];
+			text = text[length] ? text + length + 1 : DEFAULT_SHIFT;
+			break;
+		}
+	}
+	return parse_count(text, 0, 31, &request->shift);
+}
+
+static bool parse_sort(const char *text, enum rp_sort *sort)
+{
+	static const char *const keys[] = {
+		[RP_SORT_TICKS] = "ticks",
+		[RP_SORT_LOAD] = "load",
+		[RP_SORT_NAME] = "name",
+		[RP_SORT_ADDRESS] = "address",
+	};
+
+	for (*sort = RP_SORT_TICKS; *sort <= RP_SORT_ADDRESS; (*sort)++)
+		if (strcmp(text, keys[*sort]) == 0)
+			return true;
+	return false;
+}
+
+static bool parse_color(const char *text, enum color_choice *color)
+{
+	*color = strcmp(text, "never") == 0    ? COLOR_NEVER
+		 : strcmp(text, "always") == 0 ? COLOR_ALWAYS
+					       : COLOR_AUTO;
+	return *color != COLOR_AUTO || strcmp(text, "auto") == 0;
+}
+
+static bool parse_format(const char *text, enum format_id *format)
+{
+	for (*format = 0; *format < FORMAT_ANNOTATION; (*format)++)
+		if (strcmp(text, formats[*format].name) == 0)
+			return true;
+	return false;
+}
+
+/* Returns what the argument should have been, or NULL if it was. */
+static const char *convert(struct request *request, enum option_id id, const char *text)
+{
+	static const char positive[] = "a whole number above 0";
+	uint64_t address;
+
+	switch (id) {
+	case OPT_NO_AUTO:
+		request->flags |= RP_NATIVE;
+		return NULL;
+	case OPT_FORCE:
+		request->flags |= RP_FORCE;
+		return NULL;
+	case OPT_JSON:
+		request->format = FORMAT_JSON;
+		return NULL;
+	case OPT_TOP:
+		return parse_count(text ? text : DEFAULT_TOP, 1, UINT32_MAX, &request->top)
+			       ? NULL
+			       : positive;
+	case OPT_COUNT:
+		return parse_count(text, 1, UINT64_MAX, &request->count) ? NULL : positive;
+	case OPT_MULTIPLIER:
+		return parse_count(text, 0, UINT32_MAX, &request->multiplier) ? NULL
+									      : "a whole number";
+	case OPT_DURATION:
+	case OPT_WATCH:
+		return parse_seconds(text ? text : DEFAULT_PERIOD, &request->seconds)
+			       ? NULL
+			       : "a number of seconds above 0";
+	case OPT_ENABLE:
+		return parse_enable(text ? text : DEFAULT_SHIFT, request)
+			       ? NULL
+			       : "[schedule,|kvm,]SHIFT, with a shift from 0 to 31";
+	case OPT_LOOKUP:
+		return parse_address(text, &address) ? NULL : "a hexadecimal address";
+	case OPT_SORT:
+		return parse_sort(text, &request->sort) ? NULL : "ticks, load, name or address";
+	case OPT_COLOR:
+		return parse_color(text ? text : "auto", &request->color) ? NULL
+									  : option_specs[id].help;
+	case OPT_FORMAT:
+		return parse_format(text, &request->format) ? NULL : option_specs[id].help;
+	default:
+		return NULL;
+	}
+}
+
+int parse_value(struct request *request, enum option_id id, const char *text, struct rp_error *err)
+{
+	const enum format_id before = request->format;
+	const char *expected = convert(request, id, text);
+
+	if (expected)
+		return fail(err, "--%s: '%s' is not %s", option_specs[id].name, text, expected);
+	if (given(request, OPT(FORMAT) | OPT(JSON)) && request->format != before)
+		return fail(err, "two formats, %s and %s, cannot be combined", formats[before].name,
+			    formats[request->format].name);
+	return 0;
+}
