@@ -10,6 +10,11 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+/* For the few functions that run once for each line of a map. */
+#define HOT_INLINE __attribute__((always_inline)) static inline
+#define usually(condition) __builtin_expect(!!(condition), 1)
+#define rarely(condition) __builtin_expect(!!(condition), 0)
+
 #pragma GCC visibility push(hidden)
 
 void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *format, ...)
@@ -38,10 +43,17 @@ int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
 
 #pragma GCC visibility pop
 
+/* Makes room for so many more bytes. */
+static inline int rp_buffer_reserve(struct rp_buffer *buffer, size_t more, struct rp_error *err)
+{
+	return usually(buffer->capacity - buffer->used > more) ? 0
+							       : rp_buffer_grow(buffer, more, err);
+}
+
 /* Makes the buffer longer by size bytes, and returns them. */
 static inline void *rp_buffer_push(struct rp_buffer *buffer, size_t size, struct rp_error *err)
 {
-	if (buffer->capacity - buffer->used <= size && rp_buffer_grow(buffer, size, err))
+	if (rp_buffer_reserve(buffer, size, err))
 		return NULL;
 	buffer->used += size;
 	return (char *)buffer->data + buffer->used - size;

@@ -1,7 +1,7 @@
-/* Collecting the names that lie in the text, from any reader and in any order. */
+/* Finding the bounds of the text, and making a map of the names that were collected. */
 #include <inttypes.h>
 
-#include "map.h"
+#include "map-builder.h"
 
 static bool is_named(const struct rp_found *found, const char *name)
 {
@@ -10,8 +10,6 @@ static bool is_named(const struct rp_found *found, const char *name)
 
 static struct rp_bound *bound_named(struct rp_builder *builder, const struct rp_found *found)
 {
-	if (found->length > strlen("__stext"))
-		return NULL;
 	if (is_named(found, "_stext"))
 		return &builder->stext;
 	if (is_named(found, "_etext"))
@@ -21,74 +19,20 @@ static struct rp_bound *bound_named(struct rp_builder *builder, const struct rp_
 	return is_named(found, "__etext") ? &builder->old_etext : NULL;
 }
 
-static int set_bound(const struct rp_builder *builder, struct rp_bound *bound,
-		     const struct rp_found *found, struct rp_error *err)
+int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, struct rp_error *err)
 {
-	if (bound->seen && bound->address != found->address)
+	struct rp_bound *bound = bound_named(builder, &found);
+
+	if (!bound)
+		return 0;
+	if (bound->seen && bound->address != found.address)
 		return rp_fail(err, RP_ERROR_INPUT,
 			       "%s: %.*s is at both %" PRIx64 " and %" PRIx64
 			       ": are these two maps in one file?",
-			       builder->map->path, (int)found->length, found->name, bound->address,
-			       found->address);
-	*bound = (struct rp_bound){ .address = found->address, .seen = true };
+			       builder->map->path, (int)found.length, found.name, bound->address,
+			       found.address);
+	*bound = (struct rp_bound){ .address = found.address, .seen = true };
 	return 0;
-}
-
-/* Constants, debug entries, assembler labels and ARM's code and data markers name no code. */
-static bool is_symbol(const struct rp_found *found)
-{
-	const char *name = found->name;
-	const size_t length = found->length;
-
-	if (found->type == 'A' || found->type == 'a' || found->type == 'U' || found->type == 'N')
-		return false;
-	if (name[0] == '$' || (length >= 2 && name[0] == '.' && name[1] == 'L'))
-		return false;
-	return !rp_ends_with(name, length, "$x") && !rp_ends_with(name, length, "$d");
-}
-
-static int store(struct rp_builder *builder, const struct rp_found *found, struct rp_error *err)
-{
-	const size_t prefix = found->size ? sizeof(found->size) : 0;
-	const size_t offset = builder->pool.used + prefix;
-	struct rp_entry *entry;
-	char *text;
-
-	if (offset > RP_MAP_LIMIT)
-		return rp_fail(err, RP_ERROR_INPUT, "%s: its names are over the limit of 512 MiB",
-			       builder->map->path);
-	text = rp_buffer_push(&builder->pool, prefix + found->length + 1, err);
-	entry = text ? rp_buffer_push(&builder->entries, sizeof(*entry), err) : NULL;
-	if (!entry)
-		return -1;
-	*entry = (struct rp_entry){
-		.address = found->address,
-		.name = (uint32_t)offset,
-		.length = (uint16_t)found->length,
-		.type = found->type,
-		.sized = prefix != 0,
-	};
-	if (prefix)
-		memcpy(text, &found->size, sizeof(found->size));
-	text[prefix + found->length] = '\0';
-	memcpy(text + prefix, found->name, found->length);
-	return 0;
-}
-
-int rp_builder_add(struct rp_builder *builder, const struct rp_found *found, struct rp_error *err)
-{
-	struct rp_bound *bound = bound_named(builder, found);
-
-	if (bound && set_bound(builder, bound, found, err))
-		return -1;
-	builder->address_bits |= found->address;
-
-	/* What is already known to lie outside the text need not be stored. */
-	if (builder->etext.seen && found->address >= builder->etext.address)
-		return 0;
-	if (found->address < builder->stext.address || !is_symbol(found))
-		return 0;
-	return store(builder, found, err);
 }
 
 static int settle_bounds(struct rp_builder *builder, unsigned int flags, struct rp_error *err)
@@ -97,7 +41,8 @@ static int settle_bounds(struct rp_builder *builder, unsigned int flags, struct 
 	const struct rp_bound *end = builder->etext.seen ? &builder->etext : &builder->old_etext;
 	struct rp_map *map = builder->map;
 
-	if (!builder->address_bits && builder->entries.used > sizeof(struct rp_entry))
+	if (!builder->address_bits &&
+	    (end->seen || builder->entries.used > sizeof(struct rp_entry)))
 		return rp_fail(err, RP_ERROR_HIDDEN,
 			       "%s: all addresses are zero: run as root, or give a map with -m",
 			       map->path);
@@ -139,12 +84,13 @@ static bool keep_text(struct rp_builder *builder)
 
 static int name_first_address(struct rp_builder *builder, struct rp_error *err)
 {
-	const char *name = builder->stext.seen ? "_stext" : "__stext";
+	static const char names[][RP_NAME_SLACK] = { "__stext", "_stext" };
+	const char *name = names[builder->stext.seen];
 	const struct rp_found found = {
 		.address = builder->map->start, .name = name, .length = strlen(name), .type = 'T'
 	};
 
-	return store(builder, &found, err);
+	return rp_builder_store(builder, &found, err);
 }
 
 int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_error *err)

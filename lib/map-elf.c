@@ -2,7 +2,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-#include "map.h"
+#include "map-builder.h"
 
 #define SYMBOLS_PER_READ 2048
 
@@ -54,8 +54,10 @@ static int check_range(const struct elf *elf, uint64_t offset, uint64_t size, st
 static int read_table(const struct elf *elf, uint64_t offset, uint64_t size,
 		      struct rp_buffer *table, struct rp_error *err)
 {
-	if (check_range(elf, offset, size, err) || !rp_buffer_push(table, (size_t)size, err))
+	if (check_range(elf, offset, size, err) ||
+	    rp_buffer_reserve(table, (size_t)size + RP_NAME_SLACK, err))
 		return -1;
+	table->used = (size_t)size;
 	return rp_input_read_at(elf->input, table->data, (size_t)size, offset, err);
 }
 

@@ -1,7 +1,7 @@
 /* The reader of System.map, kallsyms and nm's output: "address [size] type name [[module]]". */
 #include <stdlib.h>
 
-#include "map.h"
+#include "map-builder.h"
 #include "scan.h"
 
 #define BLOCK_SIZE ((size_t)64 << 10)
@@ -23,7 +23,7 @@ struct reader {
 	size_t stray_line; /* the first other text since then: wrong only if symbols follow */
 };
 
-static bool is_type_field(const char *text)
+static inline bool is_type_field(const char *text)
 {
 	const int lower = text[0] | 0x20;
 
@@ -31,7 +31,7 @@ static bool is_type_field(const char *text)
 }
 
 /* Reads "type name" and returns what follows its blanks, or NULL. */
-static inline const char *scan_type_and_name(const char *text, struct rp_found *found)
+HOT_INLINE const char *scan_type_and_name(const char *text, struct rp_found *found)
 {
 	if (!is_type_field(text))
 		return NULL;
@@ -39,7 +39,9 @@ static inline const char *scan_type_and_name(const char *text, struct rp_found *
 	found->name = skip_blanks(text + 2);
 	text = scan_name(found->name);
 	found->length = (size_t)(text - found->name);
-	return found->length ? skip_blanks(text) : NULL;
+	if (rarely(!found->length))
+		return NULL;
+	return usually(*text == '\n') ? text : skip_blanks(text);
 }
 
 static bool is_module_tag(const char *text)
@@ -56,11 +58,11 @@ static enum line_kind scan_line(const char **cursor, struct rp_found *found)
 	const char *text = scan_hex(start, &found->address);
 
 	found->size = 0;
-	if (text && !is_type_field(text))
+	if (text && rarely(!is_type_field(text)))
 		text = scan_hex(text, &found->size);
 	if (text)
 		text = scan_type_and_name(text, found);
-	if (text && *text == '\n') {
+	if (usually(text && *text == '\n')) {
 		*cursor = text;
 		return LINE_SYMBOL;
 	}
@@ -101,9 +103,9 @@ static int note_other_text(struct reader *reader, const char *line, size_t lengt
 	return 0;
 }
 
-/* Takes whole lines: the byte before end is a newline. */
-static int read_lines(struct reader *reader, const char *text, const char *end,
-		      struct rp_error *err)
+/* Takes whole lines: the byte before end is a newline. Inlined, it would run short of registers. */
+__attribute__((noinline)) static int read_lines(struct reader *reader, const char *text,
+						const char *end, struct rp_error *err)
 {
 	for (; text < end; text++, reader->line++) {
 		const char *const line = text;
@@ -180,7 +182,7 @@ int rp_read_text(struct rp_builder *builder, struct rp_input *input, const char 
 	struct reader reader = { .builder = builder, .path = input->path, .line = 1 };
 	const size_t mark = strlen(BYTE_ORDER_MARK);
 	const size_t skip = length >= mark && memcmp(head, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-	char *block = rp_alloc(BLOCK_SIZE + RP_SCAN_SLACK, 1, err);
+	char *block = rp_alloc(BLOCK_SIZE + RP_SCAN_SLACK + RP_NAME_SLACK, 1, err);
 	int rc;
 
 	if (!block)

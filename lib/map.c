@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "map.h"
+#include "map-builder.h"
 
 static int read_symbols(struct rp_builder *builder, struct rp_input *input, struct rp_error *err)
 {

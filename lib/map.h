@@ -1,4 +1,4 @@
-/* The inside of a map, and the builder that every reader of maps feeds. */
+/* The inside of a map. */
 #ifndef RP_MAP_H
 #define RP_MAP_H
 
@@ -39,41 +39,7 @@ struct rp_map {
 	size_t other_count;
 };
 
-/* A symbol as a reader found it. The name need not be terminated, and a size of 0 is none. */
-struct rp_found {
-	uint64_t address, size;
-	const char *name;
-	size_t length;
-	char type;
-};
-
-struct rp_bound {
-	uint64_t address;
-	bool seen;
-};
-
-struct rp_builder {
-	struct rp_map *map;
-	struct rp_buffer entries, pool;
-	struct rp_bound stext, etext;
-	struct rp_bound old_stext, old_etext; /* __stext and __etext */
-	uint64_t address_bits;		      /* of all addresses, or'ed together */
-};
-
 #pragma GCC visibility push(hidden)
-
-int rp_builder_add(struct rp_builder *builder, const struct rp_found *found, struct rp_error *err);
-int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_error *err);
-
-/* Both readers start with the head of the input already read. */
-#define RP_HEAD_SIZE 1024
-int rp_read_text(struct rp_builder *builder, struct rp_input *input, const char *head,
-		 size_t length, struct rp_error *err);
-int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
-		struct rp_error *err);
-
-/* Sorts the buffer's entries, none of which lies below start, by address. */
-int rp_entries_sort(struct rp_buffer *entries, uint64_t start, struct rp_error *err);
 
 /* Turns map->symbols from all names in address order into one entry a row, and map->others. */
 int rp_map_make_rows(struct rp_map *map, struct rp_error *err);

@@ -1,104 +1,119 @@
 /*
- * The fields of a map's line. Scanning them is most of a report's cost, so it is done eight
- * bytes at a time: the text must end in a newline with RP_SCAN_SLACK readable bytes after it.
+ * The fields of a map's line. Scanning them is most of a report's cost, so it is done 16 bytes
+ * at a time, with the compiler's portable vectors. That looks past the end of a field: the text
+ * must end in a newline, with RP_SCAN_SLACK readable bytes after it.
  */
 #ifndef RP_SCAN_H
 #define RP_SCAN_H
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base.h"
 
-#define RP_SCAN_SLACK 32
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+#define CHUNK 16
+#define RP_SCAN_SLACK (3 * CHUNK)
 
-/* Eight bytes of text, the first of them in the lowest bits. */
-static inline uint64_t load_word(const char *text)
+/* An operator acts on each element, and a comparison gives all ones where it holds. */
+union chunk {
+	uint8_t bytes __attribute__((vector_size(CHUNK)));
+	int8_t flags __attribute__((vector_size(CHUNK)));
+	uint64_t halves __attribute__((vector_size(CHUNK)));
+};
+
+static inline union chunk load_chunk(const char *text)
 {
-	uint64_t word;
+	union chunk chunk;
 
-	memcpy(&word, text, sizeof(word));
-	return le64toh(word);
+	memcpy(&chunk, text, sizeof(chunk));
+	return chunk;
+}
+
+/* A bit for each flag, the first in the lowest. */
+static inline uint64_t flag_bits(union chunk chunk)
+{
+#ifdef __SSE2__
+	return (unsigned int)_mm_movemask_epi8((__m128i)chunk.flags);
+#else
+	const uint64_t tops = 0x8080808080808080, gather = 0x0002040810204081;
+
+	return (le64toh(chunk.halves[0]) & tops) * gather >> 56 |
+	       (le64toh(chunk.halves[1]) & tops) * gather >> 56 << 8;
+#endif
 }
 
 static inline bool is_blank(char c)
 {
-	return c == ' ' || c == '\t' || c == '\r';
+	return usually(c == ' ') || c == '\t' || c == '\r';
 }
 
 static inline const char *skip_blanks(const char *text)
 {
-	while (is_blank(*text))
+	while (rarely((uint8_t)*text <= ' ') && is_blank(*text))
 		text++;
 	return text;
 }
 
-/* Sets the top bit of each byte that lies in [low, high]. Only exact if all bytes are ASCII. */
-static inline uint64_t bytes_between(uint64_t word, uint8_t low, uint8_t high)
+/* The number whose 16 hexadecimal digits these are: neighbours are joined, three times over. */
+static inline uint64_t join_digits(union chunk n)
 {
-	return (word + EACH_BYTE(0x80U - low)) & ~(word + EACH_BYTE(0x7fU - high));
+	n.halves[0] = le64toh(n.halves[0]);
+	n.halves[1] = le64toh(n.halves[1]);
+	n.halves = (n.halves << 4 | n.halves >> 8) & 0x00ff00ff00ff00ff;
+	n.halves = (n.halves << 8 | n.halves >> 16) & 0x0000ffff0000ffff;
+	n.halves = n.halves << 16 | n.halves >> 32;
+	return n.halves[0] << 32 | (uint32_t)n.halves[1];
 }
 
-/* Sets the top bit, and no other, of the first byte that is no hex digit, and of some later. */
-static inline uint64_t non_hex_bytes(uint64_t word)
+/* Reads a hexadecimal field, and returns what follows its blanks, or NULL. */
+HOT_INLINE const char *scan_hex(const char *text, uint64_t *value)
 {
-	const uint64_t digits = bytes_between(word, '0', '9');
-	const uint64_t letters = bytes_between(word | EACH_BYTE(0x20), 'a', 'f');
+	union chunk chunk, letters, digits;
+	unsigned int count = CHUNK;
 
-	return (~(digits | letters) | word) & EACH_BYTE(0x80);
-}
-
-/* The value of eight hex digits. A zero byte counts as the digit 0. */
-static inline uint32_t hex_value(uint64_t word)
-{
-	/* Letters have bit 6 set, and are worth 9 more than their low four bits. */
-	word = (word & EACH_BYTE(0x0f)) + (word >> 6 & EACH_BYTE(1)) * 9;
-	word = (word << 4 | word >> 8) & UINT64_C(0x00ff00ff00ff00ff);
-	word = (word << 8 | word >> 16) & UINT64_C(0x0000ffff0000ffff);
-	return (uint32_t)(word << 16 | word >> 32);
-}
-
-/* How many bytes come before the first marked one. */
-static inline unsigned int first_marked(uint64_t marks)
-{
-	return (unsigned int)__builtin_ctzll(marks) / 8;
-}
-
-/* Reads up to 16 hex digits and a blank, and returns what follows the blanks, or NULL. */
-static inline const char *scan_hex(const char *text, uint64_t *value)
-{
-	const char *limit;
-
-	if (text[0] == '0' && (text[1] | 0x20) == 'x')
+	if (rarely((text[1] | 0x20) == 'x') && text[0] == '0')
 		text += 2;
-	*value = 0;
-	for (limit = text + 16; text < limit;) {
-		const uint64_t word = load_word(text), stops = non_hex_bytes(word);
-		const unsigned int digits = stops ? first_marked(stops) : 8;
+	chunk = load_chunk(text);
+	letters.flags = (chunk.bytes | 0x20) - 'a' <= 5;
+	digits.flags = letters.flags | (chunk.bytes - '0' <= 9);
 
-		if (digits == 0)
+	/* A letter is worth 9 more than its low four bits. */
+	chunk.bytes = (chunk.bytes + (letters.bytes & 9)) & 0xf;
+	*value = join_digits(chunk);
+
+	/* A branch for each usual width lets the processor run ahead to the next field. */
+	if (flag_bits(digits) % 0x200 == 0xff) {
+		count = 8;
+		*value >>= 32;
+	} else if (rarely(flag_bits(digits) != 0xffff)) {
+		count = (unsigned int)__builtin_ctzll(~flag_bits(digits));
+		if (count == 0)
 			return NULL;
-		*value = *value << 4 * digits | hex_value(word << (64 - 8 * digits));
-		text += digits;
-		if (is_blank(*text))
-			return skip_blanks(text + 1);
-		if (stops)
-			return NULL;
+		*value >>= 4 * (CHUNK - count);
 	}
-	return NULL;
+	return usually(is_blank(text[count])) ? skip_blanks(text + count + 1) : NULL;
 }
 
-/* Returns the end of a name: the first blank, newline or NUL. */
+/* A bit for each blank or control byte of a chunk. */
+static inline uint64_t breaks_in(const char *text)
+{
+	return flag_bits((union chunk){ .flags = load_chunk(text).bytes <= ' ' });
+}
+
+/* Returns the end of a name: the first blank, newline or NUL. Few names need a second round. */
 static inline const char *scan_name(const char *text)
 {
 	for (;;) {
-		const uint64_t word = load_word(text);
-		const uint64_t controls = (word - EACH_BYTE(' ' + 1)) & ~word & EACH_BYTE(0x80);
+		const uint64_t breaks = breaks_in(text) | breaks_in(text + CHUNK) << CHUNK |
+					breaks_in(text + 2 * CHUNK) << 2 * CHUNK;
 
-		if (!controls) {
-			text += sizeof(word);
+		if (rarely(!breaks)) {
+			text += 3 * CHUNK;
 			continue;
 		}
-		text += first_marked(controls);
-		if (*text == '\n' || is_blank(*text) || *text == '\0')
+		text += __builtin_ctzll(breaks);
+		if (usually(*text == '\n') || is_blank(*text) || *text == '\0')
 			return text;
 		text++;
 	}
