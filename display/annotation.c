@@ -3,9 +3,9 @@
 
 #include "paint.h"
 
-#define TICKS_FIELD 8
+#define TICKS_FIELD 7
 #define PERCENT_FIELD 9
-#define OFFSET_FIELD 9
+#define OFFSET_FIELD 8
 #define BAR_WIDTH 40
 #define TAB_WIDTH 4
 
@@ -17,40 +17,32 @@ enum bracket {
 	CLOSING,
 };
 
-/* What is known of one line's ticks. */
-struct count {
-	uint64_t ticks;
-	bool shared;
-};
-
 struct annotation {
 	const struct style *style;
 	struct sink *sink;
 	const struct rp_summary *summary;
 	size_t rows;
 
-	/* Of the function in hand. Its listing is written a group of instructions at a time. */
-	const struct rp_row *row;
+	/* Of the function in hand. */
+	uint64_t address, ticks;
 	const struct rp_listing *listing;
-	size_t line;
-	struct count group;
+	size_t line; /* the first that is not written yet */
 	bool bracketed;
 };
 
-static enum color color_of(const struct annotation *note, uint64_t ticks)
+/* The instructions that start in one bin: the lines of the first and the last. */
+struct group {
+	size_t first, last;
+};
+
+static double percent_of(const struct annotation *note, const struct rp_bin *bin)
 {
-	return heat_color(rp_share_percent(ticks, note->row->ticks));
+	return bin ? rp_share_percent(bin->ticks, note->ticks) : 0;
 }
 
-static void put_figures(const struct annotation *note, const struct count *count)
+static bool is_shared(const struct rp_bin *bin)
 {
-	if (!count) {
-		put_padding(note->sink, 0, TICKS_FIELD + PERCENT_FIELD + 1);
-		return;
-	}
-	put_count(note->sink, count->ticks, TICKS_FIELD);
-	put_fixed(note->sink, rp_share_percent(count->ticks, note->row->ticks), 2, PERCENT_FIELD);
-	put_char(note->sink, count->shared ? '~' : ' ');
+	return bin->ticks && bin->owners > 1;
 }
 
 static void put_offset(struct sink *sink, int64_t offset)
@@ -61,20 +53,33 @@ static void put_offset(struct sink *sink, int64_t offset)
 	put_format(sink, "%*s", OFFSET_FIELD, text);
 }
 
+/* The columns to the left of an instruction or a bar; blank without a bin. */
+static void put_figures(const struct annotation *note, const struct rp_bin *bin)
+{
+	if (!bin) {
+		put_padding(note->sink, 0, TICKS_FIELD + PERCENT_FIELD + 1 + OFFSET_FIELD);
+		return;
+	}
+	put_count(note->sink, bin->ticks, TICKS_FIELD);
+	put_fixed(note->sink, percent_of(note, bin), 2, PERCENT_FIELD);
+	put_char(note->sink, is_shared(bin) ? '~' : ' ');
+	put_offset(note->sink, bin->offset);
+}
+
 static void put_bin(const struct annotation *note, const struct rp_bin *bin)
 {
-	const double length = BAR_WIDTH * rp_share_percent(bin->ticks, note->row->ticks) / 100;
-	const struct count count = { bin->ticks, bin->owners > 1 && bin->ticks };
+	const double length = BAR_WIDTH * percent_of(note, bin) / 100;
+	const enum color color = heat_color(percent_of(note, bin));
 
-	begin_color(note->sink, note->style, color_of(note, bin->ticks));
-	put_figures(note, &count);
-	put_char(note->sink, ' ');
-	put_offset(note->sink, bin->offset);
-	if (bar_shows(note->style, length)) {
+	begin_color(note->sink, note->style, color);
+	put_figures(note, bin);
+	if (note->listing) {
+		put_string(note->sink, "  (no instruction starts in this bin)");
+	} else if (bar_shows(note->style, length)) {
 		put_string(note->sink, "  ");
-		put_bar(note->sink, note->style, count.shared ? 0 : length, length);
+		put_bar(note->sink, note->style, is_shared(bin) ? 0 : length, length);
 	}
-	end_color(note->sink, note->style, color_of(note, bin->ticks));
+	end_color(note->sink, note->style, color);
 	put_char(note->sink, '\n');
 }
 
@@ -94,94 +99,84 @@ static void put_untabbed(struct sink *sink, const char *text)
 	}
 }
 
-static void put_line(const struct annotation *note, const struct rp_line *line,
-		     const struct count *count, enum bracket bracket)
+static enum bracket bracket_at(struct group group, size_t line)
 {
-	static const char brackets[][2][4] = {
-		{ " ", " " }, { "\\", "┐" }, { "|", "│" }, { "/", "┘" }
+	if (group.first == group.last || line < group.first)
+		return ALONE;
+	if (line == group.first)
+		return OPENING;
+	return line == group.last ? CLOSING : INSIDE;
+}
+
+static void put_line(const struct annotation *note, struct group group, const struct rp_bin *bin)
+{
+	static const char *const brackets[][2] = {
+		[ALONE] = { "  ", "  " },
+		[OPENING] = { " \\", " ┐" },
+		[INSIDE] = { " |", " │" },
+		[CLOSING] = { " /", " ┘" },
 	};
-	const enum color color = line->instruction ? color_of(note, note->group.ticks) : COLOR_DIM;
+	const struct rp_line *line = &note->listing->lines[note->line];
+	const enum color color = line->instruction ? heat_color(percent_of(note, bin)) : COLOR_DIM;
 
 	begin_color(note->sink, note->style, color);
-	put_figures(note, count);
-	put_string(note->sink, brackets[bracket][note->style->utf8]);
+	put_figures(note, note->line == group.first ? bin : NULL);
+	put_string(note->sink,
+		   brackets[bin ? bracket_at(group, note->line) : ALONE][note->style->utf8]);
 	if (line->instruction)
 		put_offset(note->sink, (int64_t)line->offset);
-	else
-		put_padding(note->sink, 0, OFFSET_FIELD);
-	put_string(note->sink, line->instruction ? "    " : "  ");
+	put_string(note->sink, "  ");
 	put_untabbed(note->sink, line->text);
 	end_color(note->sink, note->style, color);
 	put_char(note->sink, '\n');
 }
 
-/* The index of the first instruction from this line on, or the number of lines. */
-static size_t next_instruction(const struct rp_listing *listing, size_t line)
+/* Writes a group and the source lines before it. The bin is NULL if it has no ticks. */
+static void put_group(struct annotation *note, struct group group, const struct rp_bin *bin)
 {
-	while (line < listing->count && !listing->lines[line].instruction)
-		line++;
-	return line;
+	for (; note->line <= group.last && note->line < note->listing->count; note->line++)
+		put_line(note, group, bin);
+	note->bracketed |= bin && group.first != group.last;
 }
 
-static uint64_t bin_at(const struct annotation *note, uint64_t address)
+/* The address of the bin in which a line's instruction starts. */
+static uint64_t bin_of(const struct annotation *note, size_t line)
 {
-	return (address - rp_map_start(note->summary->map)) / note->summary->step;
+	const uint64_t address = note->address + note->listing->lines[line].offset;
+
+	return address - (address - rp_map_start(note->summary->map)) % note->summary->step;
 }
 
-static uint64_t bin_of_line(const struct annotation *note, size_t line)
-{
-	return bin_at(note, note->row->symbol.address + note->listing->lines[line].offset);
-}
-
-/* The instructions that start in one bin, and the first one after them. */
-struct group {
-	size_t first, last, next;
-};
-
+/* The first group that is not written yet. Past the last one, it starts at the listing's end. */
 static struct group next_group(const struct annotation *note)
 {
-	struct group group = { .first = next_instruction(note->listing, note->line) };
+	const struct rp_listing *listing = note->listing;
+	struct group group = { listing->count, listing->count };
 
-	for (group.next = group.last = group.first;
-	     group.next < note->listing->count &&
-	     bin_of_line(note, group.next) == bin_of_line(note, group.first);
-	     group.next = next_instruction(note->listing, group.next + 1))
-		group.last = group.next;
+	for (size_t line = note->line; line < listing->count; line++) {
+		if (!listing->lines[line].instruction)
+			continue;
+		if (group.first == listing->count)
+			group.first = line;
+		if (bin_of(note, line) != bin_of(note, group.first))
+			break;
+		group.last = line;
+	}
 	return group;
 }
 
-static enum bracket bracket_at(struct group group, size_t line)
+/* A tick is counted where its instruction starts, so a bin belongs to those that start in it. */
+static void put_listing_to(struct annotation *note, const struct rp_bin *bin)
 {
-	if (group.first == group.last || line < group.first)
-		return ALONE;
-	return line == group.first ? OPENING : line == group.last ? CLOSING : INSIDE;
-}
+	struct group group = next_group(note);
 
-static void put_group(struct annotation *note, struct group group)
-{
-	const bool busy = note->group.ticks != 0;
-
-	for (; note->line <= group.last && note->line < note->listing->count; note->line++)
-		put_line(note, &note->listing->lines[note->line],
-			 busy && note->line == group.first ? &note->group : NULL,
-			 busy ? bracket_at(group, note->line) : ALONE);
-	note->bracketed |= busy && group.first != group.last;
-	note->group = (struct count){ 0 };
-}
-
-/* A bin in which no instruction starts counts towards the one that runs into it. */
-static void add_to_listing(struct annotation *note, const struct rp_bin *bin)
-{
-	for (;;) {
-		const struct group group = next_group(note);
-
-		if (group.next == note->listing->count ||
-		    bin_of_line(note, group.next) > bin_at(note, bin->address))
-			break;
-		put_group(note, group);
-	}
-	note->group.ticks += bin->ticks;
-	note->group.shared |= bin->owners > 1 && bin->ticks;
+	for (; group.first < note->listing->count && bin_of(note, group.first) < bin->address;
+	     group = next_group(note))
+		put_group(note, group, NULL);
+	if (group.first < note->listing->count && bin_of(note, group.first) == bin->address)
+		put_group(note, group, bin);
+	else
+		put_bin(note, bin);
 }
 
 static int symbol(void *user, const struct rp_row *row)
@@ -189,7 +184,8 @@ static int symbol(void *user, const struct rp_row *row)
 	struct annotation *note = user;
 	struct sink *sink = note->sink;
 
-	note->row = row;
+	note->address = row->symbol.address;
+	note->ticks = row->ticks;
 	note->listing = note->style->listings ? note->style->listings[note->rows] : NULL;
 	note->line = 0;
 	note->bracketed = false;
@@ -197,14 +193,13 @@ static int symbol(void *user, const struct rp_row *row)
 	begin_color(sink, note->style, COLOR_BOLD);
 	put_text_within(sink, row->symbol.name, SIZE_MAX, note->style->utf8, QUOTE_PLAIN);
 	end_color(sink, note->style, COLOR_BOLD);
-	put_format(sink,
-		   " at 0x%" PRIx64 ", %" PRIu64 " bytes\n%" PRIu64 " of %" PRIu64
-		   " ticks (%.2f%%), step %" PRIu32 "\n",
-		   row->symbol.address, row->symbol.size, row->ticks, all_ticks(note->summary),
-		   row->percent, note->summary->step);
+	put_format(sink, " at 0x%" PRIx64 ", %" PRIu64 " bytes\n", row->symbol.address,
+		   row->symbol.size);
+	put_format(sink, "%" PRIu64 " of %" PRIu64 " ticks (%.2f%%), step %" PRIu32 "\n",
+		   row->ticks, all_ticks(note->summary), row->percent, note->summary->step);
 	if (row->ticks || note->listing)
-		put_format(sink, "\n%*s%*s  %*s\n", TICKS_FIELD, "TICKS", PERCENT_FIELD, "PERCENT",
-			   OFFSET_FIELD, "OFFSET");
+		put_format(sink, "\n%*s%*s %*s%s\n", TICKS_FIELD, "TICKS", PERCENT_FIELD, "PERCENT",
+			   OFFSET_FIELD, "BIN", note->listing ? "    OFFSET  INSTRUCTION" : "");
 	return sink_status(sink);
 }
 
@@ -212,11 +207,11 @@ static int bin(void *user, const struct rp_row *row, const struct rp_bin *record
 {
 	struct annotation *note = user;
 
-	note->row = row;
-	if (note->listing)
-		add_to_listing(note, record);
-	else
+	(void)row;
+	if (!note->listing)
 		put_bin(note, record);
+	else if (record->ticks)
+		put_listing_to(note, record);
 	return sink_status(note->sink);
 }
 
@@ -224,9 +219,8 @@ static int symbol_end(void *user, const struct rp_row *row)
 {
 	struct annotation *note = user;
 
-	note->row = row;
 	while (note->listing && note->line < note->listing->count)
-		put_group(note, next_group(note));
+		put_group(note, next_group(note), NULL);
 	put_string(note->sink, note->bracketed || row->shared ? "\n" : "");
 	if (note->bracketed)
 		put_string(

@@ -30,7 +30,7 @@ static const struct column change_list[] = {
 	{ "ticks", CHANGE(ticks), CELL_COUNT, IN_TABLE, "NOW", 1 },
 	{ "base_percent", CHANGE(base_percent), CELL_PERCENT, IN_TABLE, "BASE%", 2 },
 	{ "percent", CHANGE(percent), CELL_PERCENT, IN_TABLE, "NOW%", 3 },
-	{ "delta", CHANGE(delta), CELL_PERCENT, IN_TABLE, "DELTA", 4 },
+	{ "delta", CHANGE(delta), CELL_DELTA, IN_TABLE, "DELTA", 4 },
 	{ "significant", CHANGE(significant), CELL_FLAG, IN_TABLE, "", 5 },
 };
 
@@ -73,6 +73,7 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 	case CELL_OFFSET:
 		return format_signed(end, *(const int64_t *)value);
 	case CELL_PERCENT:
+	case CELL_DELTA:
 		return format_fixed(end, *(const double *)value, 2);
 	case CELL_LOAD:
 		return format_fixed(end, *(const double *)value, 4);

@@ -11,6 +11,7 @@ enum cell_type {
 	CELL_COUNT,   /* uint64_t */
 	CELL_OFFSET,  /* int64_t */
 	CELL_PERCENT, /* double */
+	CELL_DELTA,   /* double */
 	CELL_LOAD,    /* double */
 	CELL_FLAG,    /* bool */
 };

@@ -6,7 +6,8 @@
 #define GAP 2
 #define NAME_PLACE (TABLE_PLACES - 1)
 #define MIN_NAME 8
-#define MIN_BAR 10
+#define MAX_PIPED_NAME 48 /* longer ones are whole too, but push their bars aside */
+#define MIN_ROOM_FOR_BARS 30
 #define MAX_BAR 60
 
 struct table {
@@ -40,6 +41,8 @@ static const char *text_of(struct cell *cell, const struct column *column, const
 
 	if (column->type == CELL_FLAG)
 		return strcmp(text, "true") == 0 ? "*" : "";
+	if (column->type == CELL_DELTA && text[0] != '-' && strcmp(text, "0.00") != 0)
+		return memset(cell->buffer + (text - cell->buffer) - 1, '+', 1);
 	if (column->use == IN_TABLE_IF_ANY && strcmp(text, "0") == 0)
 		return "";
 	return bar->unknown && column->use == IN_TABLE_IF_VERBOSE ? "" : text;
@@ -93,7 +96,9 @@ static void share_width(struct table *table)
 		room = less_by(room, table->widths[place] + GAP);
 	}
 	*name = larger(*name, strlen(table->columns[NAME_PLACE]->heading));
-	*name = smaller(*name, larger(MIN_NAME, room < 3 * MIN_BAR ? room : room - room / 3));
+	if (!table->style->width)
+		room = larger(room, smaller(*name, MAX_PIPED_NAME) * 3 / 2 + 1);
+	*name = smaller(*name, larger(MIN_NAME, room < MIN_ROOM_FOR_BARS ? room : room - room / 3));
 	table->bar_width = smaller(less_by(room, *name + GAP), MAX_BAR);
 }
 
@@ -180,11 +185,14 @@ static void put_head(const struct table *table, const struct rp_summary *summary
 static void put_legend(const struct table *table, const struct rp_summary *summary)
 {
 	const struct style *style = table->style;
+	const char *const margin = "+/- is the 95% sampling error";
 	char legend[128] = "* significant at 95% for the table as a whole";
 
-	if (!summary->base)
-		snprintf(legend, sizeof(legend), "+/- is the 95%% sampling error%s",
-			 table->has_shared ? "; SHARED ticks may be a neighbour's" : "");
+	if (!summary->base && table->has_shared)
+		snprintf(legend, sizeof(legend), "%s; SHARED ticks (%s) may be a neighbour's",
+			 margin, style->utf8 ? "░" : "-");
+	else if (!summary->base)
+		snprintf(legend, sizeof(legend), "%s", margin);
 	if (style->width && strlen(legend) > style->width)
 		return;
 	put_char(table->sink, '\n');

@@ -130,55 +130,80 @@ static char symbol_letter(const struct elf *elf, uint64_t section, uint64_t bind
 	return (char)(letter - 'A' + 'a');
 }
 
-static int add_symbol(const struct elf *elf, struct rp_builder *builder, const char *symbol,
-		      struct rp_error *err)
+/* Leaves the length 0 for an entry that names no address. */
+static inline int decode_symbol(const struct elf *elf, const char *symbol, struct rp_found *found,
+				struct rp_error *err)
 {
 	const uint64_t info = FIELD(elf, symbol, Sym, st_info), type = ELF64_ST_TYPE(info);
 	const uint64_t section = FIELD(elf, symbol, Sym, st_shndx);
 	const uint64_t name = FIELD(elf, symbol, Sym, st_name);
-	struct rp_found found;
 
+	found->length = 0;
 	if (section == SHN_UNDEF || type == STT_SECTION || type == STT_FILE || type == STT_TLS)
 		return 0;
 	if (section >= elf->section_count && section < SHN_LORESERVE)
 		return damaged(elf, "a symbol lies in a section that does not exist", err);
 	if (name >= elf->strings.used)
 		return damaged(elf, "a symbol's name lies outside the string table", err);
-	found.name = (const char *)elf->strings.data + name;
-	found.length = strnlen(found.name, RP_NAME_MAX + 1);
-	if (found.length > RP_NAME_MAX)
+	found->name = (const char *)elf->strings.data + name;
+	found->length = strnlen(found->name, RP_NAME_MAX + 1);
+	if (found->length > RP_NAME_MAX)
 		return damaged(elf, "a symbol's name is longer than 4096 bytes", err);
-	found.address = FIELD(elf, symbol, Sym, st_value);
-	found.size = FIELD(elf, symbol, Sym, st_size);
-	found.type = symbol_letter(elf, section, ELF64_ST_BIND(info));
+	found->address = FIELD(elf, symbol, Sym, st_value);
+	found->size = FIELD(elf, symbol, Sym, st_size);
+	found->type = symbol_letter(elf, section, ELF64_ST_BIND(info));
 	if (elf->arm && type == STT_FUNC)
-		found.address &= ~(uint64_t)1; /* the Thumb bit */
-	return found.length ? rp_builder_add(builder, &found, err) : 0;
+		found->address &= ~(uint64_t)1; /* the Thumb bit */
+	return 0;
 }
 
-static int read_symbols(struct elf *elf, struct rp_builder *builder, const char *section,
-			struct rp_error *err)
+enum pass {
+	FIND_BOUNDS,
+	ADD_SYMBOLS,
+};
+
+static int walk_symbols(const struct elf *elf, struct rp_builder *builder, uint64_t offset,
+			uint64_t size, enum pass pass, struct rp_error *err)
 {
-	const uint64_t offset = FIELD(elf, section, Shdr, sh_offset);
-	const uint64_t size = FIELD(elf, section, Shdr, sh_size);
 	const size_t each = SIZE_OF(elf, Sym);
 	char block[SYMBOLS_PER_READ * sizeof(Elf64_Sym)];
 
-	if (FIELD(elf, section, Shdr, sh_entsize) != each || size % each)
-		return damaged(elf, "its symbols have the wrong size", err);
-	if (check_range(elf, offset, size, err) ||
-	    read_strings(elf, FIELD(elf, section, Shdr, sh_link), err))
-		return -1;
 	for (uint64_t done = 0; done < size; done += SYMBOLS_PER_READ * each) {
 		const size_t length = (size_t)rp_min(size - done, SYMBOLS_PER_READ * each);
 
 		if (rp_input_read_at(elf->input, block, length, offset + done, err))
 			return -1;
-		for (size_t at = 0; at < length; at += each)
-			if (add_symbol(elf, builder, block + at, err))
+		for (const char *symbol = block; symbol < block + length; symbol += each) {
+			struct rp_found found;
+
+			/* The linker's bounds have no size, unlike nearly all else. */
+			if (pass == FIND_BOUNDS && FIELD(elf, symbol, Sym, st_size))
+				continue;
+			if (decode_symbol(elf, symbol, &found, err))
 				return -1;
+			if (found.length &&
+			    (pass == FIND_BOUNDS ? rp_builder_note_bound(builder, found, err)
+						 : rp_builder_add(builder, &found, err)))
+				return -1;
+		}
 	}
 	return 0;
+}
+
+/* With the bounds found first, the builder need not store the third of the symbols outside them. */
+static int read_symbols(struct elf *elf, struct rp_builder *builder, const char *section,
+			struct rp_error *err)
+{
+	const uint64_t offset = FIELD(elf, section, Shdr, sh_offset);
+	const uint64_t size = FIELD(elf, section, Shdr, sh_size);
+
+	if (FIELD(elf, section, Shdr, sh_entsize) != SIZE_OF(elf, Sym) || size % SIZE_OF(elf, Sym))
+		return damaged(elf, "its symbols have the wrong size", err);
+	if (check_range(elf, offset, size, err) ||
+	    read_strings(elf, FIELD(elf, section, Shdr, sh_link), err) ||
+	    walk_symbols(elf, builder, offset, size, FIND_BOUNDS, err))
+		return -1;
+	return walk_symbols(elf, builder, offset, size, ADD_SYMBOLS, err);
 }
 
 static int read_symbol_table(struct elf *elf, struct rp_builder *builder, struct rp_error *err)
