@@ -30,10 +30,10 @@ char *format_hex(char *end, uint64_t value, size_t min_digits)
 
 static char *format_with_printf(char *end, double value, unsigned int decimals)
 {
-	char text[NUMBER_SIZE - 1];
+	char text[NUMBER_SIZE];
+	const size_t length = (size_t)snprintf(text, sizeof(text), "%.*f", (int)decimals, value);
 
-	snprintf(text, sizeof(text), "%.*f", (int)decimals, value);
-	return memcpy(end - strlen(text), text, strlen(text));
+	return memcpy(end - length, text, length);
 }
 
 static char *format_positive(char *end, double value, unsigned int decimals)

@@ -11,20 +11,19 @@
 /* Returns 0 or an errno value. */
 static int spawn(pid_t *pid, const char *const argv[], const int streams[3])
 {
-	/* posix_spawnp() changes no argument; its prototype predates const. */
-	const union {
-		const char *const *given;
-		char *const *wanted;
-	} args = { argv };
+	char *const *args;
 	posix_spawn_file_actions_t actions;
 	int errnum = posix_spawn_file_actions_init(&actions);
 
 	if (errnum)
 		return errnum;
+
+	/* posix_spawnp() changes no argument; its prototype predates const. */
+	memcpy(&args, &argv, sizeof(args));
 	for (int fd = 0; fd < 3 && !errnum; fd++)
 		errnum = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
 	if (!errnum)
-		errnum = posix_spawnp(pid, argv[0], &actions, NULL, args.wanted, environ);
+		errnum = posix_spawnp(pid, argv[0], &actions, NULL, args, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	return errnum;
 }

@@ -35,6 +35,19 @@ int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, str
 	return 0;
 }
 
+bool rp_builder_is_repeat(const struct rp_builder *builder, struct rp_found found)
+{
+	const struct rp_map so_far = { .pool = builder->pool.data };
+	const struct rp_entry *last = builder->entries.data;
+
+	if (!builder->entries.used)
+		return false;
+	last += builder->entries.used / sizeof(*last) - 1;
+	return last->address == found.address && last->type == found.type &&
+	       rp_entry_size(&so_far, last) == found.size &&
+	       is_named(&found, rp_entry_name(&so_far, last));
+}
+
 static int settle_bounds(struct rp_builder *builder, unsigned int flags, struct rp_error *err)
 {
 	const struct rp_bound *start = builder->stext.seen ? &builder->stext : &builder->old_stext;

@@ -29,6 +29,7 @@ struct rp_bound {
 struct rp_builder {
 	struct rp_map *map;
 	struct rp_buffer entries, pool;
+	uint64_t last_address;
 	size_t last_length; /* of the name at the end of the pool */
 	struct rp_bound stext, etext;
 	struct rp_bound old_stext, old_etext; /* __stext and __etext */
@@ -44,6 +45,9 @@ int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *
 
 /* Remembers the address if the name is that of the text's start or end. */
 int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, struct rp_error *err);
+
+/* Whether this is the last symbol again, of which an endless pipe would send millions. */
+bool rp_builder_is_repeat(const struct rp_builder *builder, struct rp_found found);
 int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_error *err);
 
 /* Sorts the buffer's entries, none of which lies below start, by address. */
@@ -134,6 +138,10 @@ HOT_INLINE int rp_builder_add(struct rp_builder *builder, const struct rp_found 
 		return 0;
 	if (rarely(found->address < builder->stext.address || !rp_is_symbol(found)))
 		return 0;
+	if (rarely(found->address == builder->last_address) &&
+	    rp_builder_is_repeat(builder, *found))
+		return 0;
+	builder->last_address = found->address;
 	return rp_builder_store(builder, found, err);
 }
 

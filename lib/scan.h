@@ -12,7 +12,7 @@
 
 #include "base.h"
 
-#define CHUNK 16
+#define CHUNK ((size_t)16)
 #define RP_SCAN_SLACK (3 * CHUNK)
 
 /* An operator acts on each element, and a comparison gives all ones where it holds. */
@@ -70,7 +70,7 @@ static inline uint64_t join_digits(union chunk n)
 HOT_INLINE const char *scan_hex(const char *text, uint64_t *value)
 {
 	union chunk chunk, letters, digits;
-	unsigned int count = CHUNK;
+	size_t count = CHUNK;
 
 	if (rarely((text[1] | 0x20) == 'x') && text[0] == '0')
 		text += 2;
@@ -87,7 +87,7 @@ HOT_INLINE const char *scan_hex(const char *text, uint64_t *value)
 		count = 8;
 		*value >>= 32;
 	} else if (rarely(flag_bits(digits) != 0xffff)) {
-		count = (unsigned int)__builtin_ctzll(~flag_bits(digits));
+		count = (size_t)__builtin_ctzll(~flag_bits(digits));
 		if (count == 0)
 			return NULL;
 		*value >>= 4 * (CHUNK - count);
