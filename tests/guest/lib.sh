@@ -1,0 +1,36 @@
+# shellcheck shell=sh
+# What the guest's scripts share. They change the running kernel for good, so nowhere else.
+if [ -z "$READPROFILE_GUEST" ]; then
+	echo "$0: runs only in a guest: use make check-kernel" >&2
+	exit 1
+fi
+. tests/lib.sh
+chmod 777 .
+
+# A workload of so many seconds, with chacha_permute on top.
+random_bytes() {
+	timeout "$1" dd if=/dev/urandom of=/dev/null bs=64k 2>/dev/null || true
+}
+
+as_user() {
+	su user -c "PATH=$PATH $*"
+}
+
+# The busiest name of a classic report.
+busiest() {
+	grep -v ' total ' | sort -nr | awk 'NR == 1 { print $2 }'
+}
+
+# eventually COMMAND...: waits up to a minute for it to succeed.
+eventually() {
+	for _ in $(seq 300); do
+		"$@" && return
+		sleep 0.2
+	done
+	return 1
+}
+
+# True once the process has its first snapshot and is waiting for the interval's end.
+is_waiting() {
+	grep -q -e poll -e sigtimedwait "/proc/$1/wchan"
+}

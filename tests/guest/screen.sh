@@ -1,0 +1,87 @@
+#!/bin/sh
+# In a guest with profiling on: what needs a terminal, in tmux.
+. tests/guest/lib.sh
+
+screen() {
+	tmux capture-pane -p
+}
+
+shows() {
+	screen | grep -q -- "$1"
+}
+
+widest() {
+	screen | awk '{ if (length > most) most = length } END { print most }'
+}
+
+is_wider_than() {
+	[ "$(widest)" -gt "$1" ]
+}
+
+# Whether the alternate screen is on, the cursor shown and long lines wrapped, and the tty's modes.
+state() {
+	tmux display-message -p '#{alternate_on} #{cursor_flag} #{wrap_flag}'
+	stty -g -F "$(tmux display-message -p '#{pane_tty}')"
+}
+
+# The shell reads its commands from a FIFO, so that no line editor changes the tty's modes.
+mkfifo commands
+# shellcheck disable=SC2016 # it is for that shell to expand
+LC_ALL=C.utf8 tmux -f /dev/null new-session -d -x 80 -y 24 \
+	'trap : INT; while read -r line <commands; do clear; (eval "$line"); echo "status $?"; done'
+
+run() {
+	echo "$1" >commands
+}
+
+before=$(state)
+random_bytes 600 &
+
+run 'echo earlier text; exec readprofile --watch=0.5'
+holds '--watch draws the table' eventually shows chacha_permute
+matches 'on the alternate screen, without a cursor' "$(state)" '1 0 *'
+matches 'with its heading on top' "$(screen | head -n 1)" '* ticks in * s, step 4, cpu mode*'
+tmux resize-window -x 120 -y 24
+holds 'it follows a wider window' eventually is_wider_than 90
+tmux resize-window -x 60 -y 12
+sleep 2
+matches 'and a smaller one' "$(screen)" '* ticks in *chacha_permute*sampling error*'
+tmux resize-window -x 80 -y 24
+tmux send-keys C-c
+holds 'Ctrl-C ends it' eventually shows 'status 0'
+same 'and leaves the terminal as it was' "$before" "$(state)"
+holds 'with the earlier text' shows 'earlier text'
+
+run 'exec readprofile --watch=0.5'
+eventually shows chacha_permute
+killall -TERM readprofile
+holds 'SIGTERM ends it' eventually shows 'status 143'
+same 'and leaves the terminal as it was' "$before" "$(state)"
+
+run 'exec readprofile --watch=600'
+holds 'it says what it is waiting for' eventually shows 'Measuring for 600 s'
+tmux send-keys q
+holds 'q ends it' eventually shows 'status 0'
+
+run 'exec readprofile --watch=0.3 --count 2'
+eventually shows 'status 0'
+holds 'the last frame of --count stays' shows chacha_permute
+
+run 'exec readprofile --top=3 --duration 600'
+holds '--duration counts down' eventually shows '59[0-8] s left'
+tmux send-keys C-c
+eventually shows status
+matches 'Ctrl-C reports early' "$(screen)" '[0-9]* ticks in *chacha_permute*status 0*'
+
+run 'exec readprofile --top=3 --run sh -c "echo started; exec sleep 600"'
+eventually shows started
+sleep 1
+tmux send-keys C-c
+eventually shows status
+matches 'Ctrl-C during --run still reports' "$(screen)" '*chacha_permute*status 130*'
+
+killall dd
+make_demo
+run "exec readprofile --top=1 $(yes demo | head -n 300 | xargs)"
+holds 'a long sum shows its progress' eventually shows 'Summing profile [0-9]* of 300'
+tmux kill-server

@@ -1,0 +1,127 @@
+# shellcheck shell=sh
+# What the shell tests share, on the host and in the guest. Each script runs in a scratch
+# directory, with readprofile and the test tools on its PATH.
+
+LC_ALL=C
+export LC_ALL
+unset COLUMNS LINES NO_COLOR OBJDUMP
+top=$PWD
+samples=$top/System.map-samples
+scratch=$(mktemp -d) || exit 1
+trap 'cd / && rm -rf "$scratch"' EXIT
+cd "$scratch" || exit 1
+
+pass() {
+	printf 'ok %s\n' "$1"
+}
+
+# fail NAME DETAIL...
+fail() {
+	printf 'FAIL %s\n' "$1"
+	shift
+	printf '%s\n' "$@" | sed -e 's/^/    /' -e 40q
+}
+
+# needs NAME PROGRAM...: true if all are installed; otherwise the test is skipped.
+needs() {
+	needed_by=$1
+	shift
+	for program; do
+		command -v "$program" >/dev/null && continue
+		echo "skip $needed_by: needs $program"
+		return 1
+	done
+}
+
+# same NAME EXPECTED ACTUAL
+same() {
+	if [ "$2" = "$3" ]; then pass "$1"; else fail "$1" expected: "$2" actual: "$3"; fi
+}
+
+# matches NAME TEXT GLOB
+matches() {
+	# shellcheck disable=SC2254 # it is meant as a pattern
+	case $2 in
+	$3) pass "$1" ;;
+	*) fail "$1" "expected: $3" "actual: $2" ;;
+	esac
+}
+
+# holds NAME COMMAND...
+holds() {
+	name=$1
+	shift
+	if "$@" >held 2>&1; then pass "$name"; else fail "$name" "$*" "$(cat held)"; fi
+}
+
+# attempt COMMAND...: leaves the status in $status, and the output in the files out and err.
+attempt() {
+	status=0
+	"$@" >out 2>err || status=$?
+}
+
+# prints NAME EXPECTED ARGUMENT...: readprofile succeeds and prints exactly that.
+prints() {
+	name=$1 expected=$2
+	shift 2
+	attempt readprofile "$@"
+	if [ "$status" = 0 ]; then same "$name" "$expected" "$(cat out)"; else fail "$name" "$(cat err)"; fi
+}
+
+# gives NAME ROWS ARGUMENT...: the classic report has these rows, as in "a=12 b=9 *unknown*=4".
+gives() {
+	name=$1 expected=$2
+	shift 2
+	attempt readprofile "$@"
+	if [ "$status" = 0 ]; then same "$name" "$expected" "$(rows <out)"; else fail "$name" "$(cat err)"; fi
+}
+
+rows() {
+	awk '{ printf "%s%s=%s", (NR > 1 ? " " : ""), $2, $1 }'
+}
+
+# fails NAME GLOB COMMAND...: it exits with 1, prints nothing, and its message has the GLOB in it.
+fails() {
+	name=$1 expected=$2
+	shift 2
+	attempt "$@"
+	matches "$name" "$status <$(cat out)> $(cat err)" "1 <> readprofile: *$expected*"
+}
+
+# refuses NAME GLOB ARGUMENT...
+refuses() {
+	name=$1 expected=$2
+	shift 2
+	fails "$name" "$expected" readprofile "$@"
+}
+
+# map FILE LINE...
+map() {
+	file=$1
+	shift
+	printf '%s\n' "$@" >"$file"
+}
+
+# The smallest case in which a bin is shared: small.map and small.
+make_small() {
+	map small.map '1000 T _stext' '1000 T a' '1038 T b' '1080 T _etext'
+	mkprofile 16 8 0=3 3=9 7=4 >small
+	# shellcheck disable=SC2034 # the scripts use it
+	small_rows='a=12 b=9 *unknown*=4 total=12'
+}
+
+# The real capture: demo and demo.map.
+make_demo() {
+	gzip -dc <"$samples/demo.profile.gz" >demo
+	gzip -dc <"$samples/demo.map.gz" >demo.map
+}
+
+# The ticks of a classic report's last two lines, which is all of them.
+all_ticks() {
+	tail -n 2 | awk '{ sum += $1 } END { printf "%.0f", sum }'
+}
+
+# The System.map of a capture's folder: its own, or the one that its about.txt names.
+map_of() {
+	echo "$1/$(sed -n 's/^map: //p' "$1/about.txt" | grep . || echo System.map.gz)"
+}

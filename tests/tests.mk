@@ -1,0 +1,83 @@
+# The tests, benchmarks and linters; included by the Makefile. docs/development.md describes them.
+
+programs = $(patsubst %.c,$(OBJ)/%,$(wildcard $(1)))
+UNIT_TESTS := $(call programs,tests/unit/test-*.c)
+FUZZERS := $(call programs,tests/fuzz/fuzz-*.c)
+TOOLS := $(call programs,tests/tools/*.c examples/*.c)
+GUEST_TOOLS := $(call programs,tests/guest/*.c)
+HARNESS := $(OBJ)/tests/unit/harness.o $(DISPLAYS) $(LIBRARY)
+
+SUBMAKE = $(MAKE) --no-print-directory
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_OPTIONS ?= -max_total_time=600
+TEST_ENVIRONMENT = BUILD="$(abspath $(OBJ))" PATH="$(abspath $(OBJ))/bin:$$PATH" \
+	$(foreach folder,CAPTURES MAPS VMLINUX,$(folder)="$(abspath $($(folder)))")
+
+$(UNIT_TESTS): %: %.o $(HARNESS)
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+$(FUZZERS): %: %.o $(OBJ)/tests/fuzz/fuzz.o $(HARNESS)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+
+$(TOOLS) $(GUEST_TOOLS): %: %.o $(LIBRARY)
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+# The command again, with every call that can fail made to do so on request.
+$(OBJ)/faulty/readprofile: FORCE
+	@+$(SUBMAKE) O=$(@D) CPPFLAGS='$(CPPFLAGS) -include tests/faults/faults.h' \
+		EXTRA_SOURCES=tests/faults/faults.c $@
+
+# What the shell tests find on their PATH. RUN is an emulator, for a cross build.
+$(OBJ)/bin: $(PROGRAM) $(TOOLS) FORCE
+	@mkdir -p $@
+	@for program in $(PROGRAM) $(TOOLS); do \
+		printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(RUN)' "$$PWD/$$program" >$@/$${program##*/}; \
+		chmod +x $@/$${program##*/}; \
+	done
+
+test-programs: $(PROGRAM) $(UNIT_TESTS) $(TOOLS)
+guest-programs: $(PROGRAM) $(TOOLS) $(GUEST_TOOLS)
+fuzz-programs: $(FUZZERS) $(TOOLS)
+
+check: test-programs $(OBJ)/bin $(OBJ)/faulty/readprofile
+	@$(TEST_ENVIRONMENT) RUN='$(RUN)' CC='$(CC)' O='$(O)' \
+		sh tests/run.sh $(UNIT_TESTS) tests/command/*.sh
+
+check-sanitized:
+	@+$(SUBMAKE) O=build/sanitized CFLAGS='$(SANITIZE)' check
+
+check-musl:
+	@+$(SUBMAKE) O=build/musl CC=musl-gcc check
+
+check-armhf:
+	@+$(SUBMAKE) O=build/armhf CC=arm-linux-gnueabihf-gcc LDFLAGS=-static RUN=qemu-arm check
+
+check-s390x:
+	@+$(SUBMAKE) O=build/s390x CC=s390x-linux-gnu-gcc LDFLAGS=-static RUN=qemu-s390x check
+
+build/guest: FORCE
+	@+$(SUBMAKE) O=$@ LDFLAGS=-static guest-programs
+
+check-kernel: build/guest
+	@sh tests/run.sh tests/guest/check.sh
+
+record-demo: build/guest
+	sh tests/guest/boot.sh 6.12 tests/guest/record.sh nokaslr >build/demo.base64
+	base64 -d build/demo.base64 | tar -xm -C System.map-samples
+
+fuzz:
+	@+$(SUBMAKE) O=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs
+	@sh tests/fuzz/run.sh build/fuzz $(FUZZ_OPTIONS)
+
+bench: $(OBJ)/bin
+	@$(TEST_ENVIRONMENT) READPROFILE="$(abspath $(PROGRAM))" sh tests/bench/run.sh $(PARTS)
+
+bench-kernel: build/guest
+	@printf '| Kernel | ms | Reading, ms | Times reading | Peak KiB |\n|---|---|---|---|---|\n'
+	@for series in 6.1 6.12; do sh tests/guest/boot.sh $$series tests/guest/bench.sh profile=2 || exit; done
+
+lint:
+	@+sh tests/lint.sh '$(BASE_FLAGS)'
+
+.PHONY: test-programs guest-programs fuzz-programs check check-sanitized check-musl check-armhf \
+	check-s390x check-kernel record-demo fuzz bench bench-kernel lint

@@ -1,0 +1,85 @@
+/* Times each step of a report through the library, and prints the best of some rounds. */
+#include <stdlib.h>
+#include <time.h>
+
+#include "readprofile.h"
+
+#define ROUNDS 15
+
+enum step {
+	MAP,
+	PROFILE,
+	REPORT,
+	WALK,
+	DIFF,
+	STEPS
+};
+
+struct watch {
+	struct timespec last;
+	double best[STEPS];
+};
+
+static void lap(struct watch *watch, enum step step)
+{
+	const struct timespec start = watch->last;
+	double ms;
+
+	clock_gettime(CLOCK_MONOTONIC, &watch->last);
+	ms = (double)(watch->last.tv_sec - start.tv_sec) * 1e3 +
+	     (double)(watch->last.tv_nsec - start.tv_nsec) / 1e6;
+	if (watch->best[step] == 0 || ms < watch->best[step])
+		watch->best[step] = ms;
+}
+
+static int add_bin(void *sum, const struct rp_row *row, const struct rp_bin *bin)
+{
+	(void)row;
+	*(uint64_t *)sum += bin->ticks;
+	return 0;
+}
+
+static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
+{
+	struct rp_map *map;
+	struct rp_profile *profile;
+	struct rp_report *report, *diff;
+	uint64_t sum = 0;
+	bool done;
+
+	clock_gettime(CLOCK_MONOTONIC, &watch->last);
+	map = rp_map_read(paths[0], 0, err);
+	lap(watch, MAP);
+	profile = map ? rp_profile_read(paths[1], map, 0, err) : NULL;
+	lap(watch, PROFILE);
+	report = profile ? rp_report_new(map, profile, NULL, err) : NULL;
+	lap(watch, REPORT);
+	if (report)
+		rp_report_show(report, &(struct rp_display){ .bin = add_bin }, &sum);
+	lap(watch, WALK);
+	diff = report ? rp_report_diff(map, profile, map, profile, NULL, err) : NULL;
+	lap(watch, DIFF);
+	done = diff != NULL;
+	rp_report_free(diff);
+	rp_report_free(report);
+	rp_profile_free(profile);
+	rp_map_free(map);
+	return done;
+}
+
+int main(int argc, char **argv)
+{
+	struct rp_error err = { .message = "usage: time-library MAP PROFILE" };
+	struct watch watch = { 0 };
+
+	for (int round = 0; round < ROUNDS; round++) {
+		if (argc != 3 || !time_round(&watch, argv + 1, &err)) {
+			fprintf(stderr, "%s\n", err.message);
+			return EXIT_FAILURE;
+		}
+	}
+	for (int step = 0; step < STEPS; step++)
+		printf("| %.3f ", watch.best[step]);
+	puts("|");
+	return EXIT_SUCCESS;
+}
