@@ -1,0 +1,67 @@
+#!/bin/sh
+# --annotate, with a map alone and with a vmlinux.
+. tests/lib.sh
+make_small
+
+prints 'bins and bars' 'a at 0x1000, 56 bytes
+12 of 16 ticks (75.00%), step 16
+
+  TICKS  PERCENT      BIN
+      3    25.00     +0x0  ##########
+      9    75.00~   +0x30  ------------------------------
+
+~ marks a bin shared with another function.' small --annotate a
+matches 'a bin that starts before the function' "$(readprofile small --annotate b 2>err)" '* 9   100.00~    -0x8 *'
+matches 'an alias' "$(readprofile small --annotate _stext 2>err)" 'a at 0x1000*'
+refuses 'a name is no pattern' 'small.map: no function named ?' small --annotate '?'
+refuses 'a text map is no vmlinux' 'not an ELF vmlinux' small --annotate a --vmlinux small.map
+
+needs 'listings' x86_64-linux-gnu-as x86_64-linux-gnu-objdump || exit 0
+OBJDUMP=x86_64-linux-gnu-objdump
+export OBJDUMP
+
+# Two static functions of one name. The instructions are 1, 1, 10, 3 and 1 bytes long.
+cat >first.s <<'END'
+	.globl _stext
+_stext:
+twin:	nop
+	push %rax		# a line of the source
+	movabs $1, %rax
+	inc %rax
+	ret
+	.size twin, 16
+END
+printf '\t.globl _etext\ntwin:\tcli\n\t.skip 15, 0x90\n\t.size twin, 16\n_etext:\n' >second.s
+link() {
+	x86_64-linux-gnu-as -g -o first.o first.s && x86_64-linux-gnu-as -g -o second.o second.s &&
+		x86_64-linux-gnu-ld -e _stext -Ttext=0xffffffff81000000 -o "$1" first.o second.o
+}
+link ./-vmlinux
+x86_64-linux-gnu-nm ./-vmlinux | sed 's/^ffffffff81/ffffffffa5/' >kallsyms
+mkprofile 4 8 0=2 1=1 3=7 4=5 >ticks
+
+readprofile -m kallsyms --vmlinux -vmlinux ticks --annotate twin >listing
+matches 'ticks stand beside their instructions, despite KASLR' "$(cat listing)" \
+	'twin at 0xffffffffa5000000*  7    70.00     +0xc \\    +0xc  inc    %rax*'
+matches 'with the source' "$(cat listing)" '*first.s:4*# a line of the source*'
+matches 'a bracket shows what one bin spans' "$(cat listing)" '*+0x0 \\    +0x0  nop*|    +0x1  push*/    +0x2  movabs*One bin spans*'
+matches 'a bin inside an instruction is not lost' "$(cat listing)" '*movabs* 1    10.00     +0x4  (no instruction starts*'
+matches 'every function of the name is there' "$(cat listing)" '*twin at 0xffffffffa5000010* 5   100.00 *cli*'
+same 'the map can be the vmlinux' "$(sed 's/ffffffffa5/ffffffff81/' listing)" "$(readprofile -m -vmlinux ticks --annotate twin)"
+matches 'hot lines are red' "$(readprofile -m -vmlinux ticks --annotate twin --color=always | grep '+0xc  inc')" "$(printf '\033')[[]31m*"
+matches 'callgrind gets link-time addresses' "$(readprofile -m kallsyms --vmlinux -vmlinux ticks --format callgrind)" \
+	"*ob=(1) /*/-vmlinux*0xffffffff8100000c 7*"
+
+OBJDUMP=/nonexistent/objdump
+refuses 'a missing objdump' '*/nonexistent/objdump' -m -vmlinux ticks --annotate twin
+OBJDUMP=false
+refuses 'a failing one' 'false failed' -m -vmlinux ticks --annotate twin
+sed 's/twin/other/' second.s >renamed.s && mv renamed.s second.s && link other
+refuses "another build's vmlinux" 'other: another build than kallsyms' -m kallsyms --vmlinux other ticks --annotate twin
+
+if needs 'a cross objdump' s390x-linux-gnu-objdump; then
+	printf '\t.globl _stext\n_stext:\nf:\tlr %%r1,%%r2\n\t.fill 15, 2, 0x07fe\n_etext:\n' | s390x-linux-gnu-as -o s390x.o
+	s390x-linux-gnu-ld -e _stext -o s390x s390x.o
+	OBJDUMP=s390x-linux-gnu-objdump
+	matches 'a cross objdump' "$(readprofile -m s390x ticks --annotate f)" '* 2    13.33 *lr  %r1,%r2*'
+fi

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Each allocation, read and write fails in turn. A sanitized build also finds leaks of memory.
+. tests/lib.sh
+make_small
+gzip <small >packed.gz
+sort -r small.map | gzip >unsorted.gz
+awk 'BEGIN { print "0 T _stext"; for (i = 0; i < 5000; i++) printf "%x T function%d\n", i * 16, i; print "20000 T _etext" }' >large.map
+mkprofile 16 8192 0-2000=1 >large
+echo earlier >earlier
+
+# survives ARGUMENT...: each fault gives an error, leaves the file named kept alone, and no litter.
+survives() {
+	call=0
+	while :; do
+		call=$((call + 1))
+		cp earlier kept
+		# shellcheck disable=SC2086 # RUN may be no words or several
+		attempt env FAIL_AT=$call $RUN "$BUILD/faulty/readprofile" "$@"
+		[ "$status" = 77 ] && [ $call -gt 3 ] && pass "$*: $((call - 1)) faults" && return
+		[ "$status" = 1 ] && grep -q '^readprofile: ' err && ! grep -q Sanitizer err &&
+			cmp -s kept earlier && [ -z "$(find . -name '.readprofile*')" ] && continue
+		fail "$*: call $call" "status $status" "$(cat err)"
+		return
+	done
+}
+
+survives small
+survives large -b --output-file kept
+survives -m unsorted.gz packed.gz small --top
+survives small --since small -J
+survives small --diff large --format csv
+survives small --format pprof
+survives small --format svg
+survives -i packed.gz
+survives -m small.map --lookup 1000
+cp small.map kept.map
+survives small --save kept
+
+if needs 'faults with a vmlinux' x86_64-linux-gnu-as objdump; then
+	x86_64-linux-gnu-as -o kernel.o "$top/tests/command/kernel.s"
+	x86_64-linux-gnu-ld -e entry -o vmlinux kernel.o
+	gzip <vmlinux >vmlinux.gz
+	survives -m vmlinux.gz --vmlinux vmlinux small --annotate entry
+fi

@@ -1,0 +1,87 @@
+#!/bin/sh
+# JSON, CSV, SVG, callgrind and pprof, as they are written and as their readers take them.
+. tests/lib.sh
+make_small
+make_demo
+
+prints 'JSON' '{"map": "small.map", "step": 16, "total": 12, "unknown": 4, "shared": 9, "symbols": [
+  {"name": "a", "aliases": ["_stext"], "address": "0x1000", "size": 56, "ticks": 12, "shared": 9, "percent": 75.00, "load": 0.2143},
+  {"name": "b", "aliases": [], "address": "0x1038", "size": 72, "ticks": 9, "shared": 9, "percent": 56.25, "load": 0.1250}
+]}' small -J
+matches 'JSON with bins' "$(readprofile small -Jb 2>err)" \
+	'*"load": 0.1250, "bins": [[]{"address": "0x1030", "offset": -8, "ticks": 9}]}*'
+matches 'JSON without rows' "$(readprofile small -J --symbol none 2>err)" '{*"symbols": [[]]}'
+prints 'CSV' 'name,aliases,address,size,ticks,shared,percent,load
+a,_stext,0x1000,56,12,9,75.00,0.2143
+b,,0x1038,72,9,9,56.25,0.1250' small --format csv
+prints 'CSV with bins' 'name,aliases,address,size,ticks,shared,percent,load,bin_address,bin_offset,bin_ticks
+b,,0x1038,72,9,9,56.25,0.1250,0x1030,-8,9' small --format csv -b --symbol b
+
+map twins.map '1000 T _stext' '1000 t twin' '1014 t twin' '1038 T b' '1080 T _etext'
+mkprofile 16 8 0=3 1=5 3=9 4=1 7=4 >twins
+matches 'callgrind gives a bin to the owner of most of it' "$(readprofile twins --format callgrind 2>err | xargs)" \
+	'*positions: instr events: Ticks * twin@0x0 0x1000 3 fn=(2) twin@0x14 0x1014 5 0x1030 9 fn=(3) b 0x1040 1 * [*]unknown[*] 0x0 4 totals: 22'
+matches 'and keeps what a filter leaves out' "$(readprofile twins --format callgrind --symbol b 2>err | xargs)" \
+	'* b 0x1040 1 fn=(2) [*]other[*] 0x0 17 *'
+
+parsed() {
+	format=$1
+	shift
+	readprofile --format "$format" "$@" 2>err | python3 "$top/tests/command/parse.py" "$format"
+}
+
+if needs 'real parsers' python3; then
+	readprofile demo --format table | awk '$1 ~ /^[0-9]+$/ && NR > 3 { print $4, $1, $2 }' >figures
+	same 'the table has the classic numbers' \
+		"$(readprofile demo --sort ticks | sed '$d' | sed '$d' | awk '{ print $2, $1 }')" "$(cut -d' ' -f1,2 figures)"
+	for format in json csv svg; do
+		same "$format has the table's" "$(cat figures)" "$(parsed $format demo --sort ticks)"
+	done
+
+	printf '1000 T _stext\n1000 T =1+"q",<b>&\\\n1010 T c\001\033\177\n1020 T \377\300\200\355\240\200\n' >'"<&.map'
+	printf '1030 T \303\251\357\277\277\n1030 t @long_alias\n1080 T _etext\n' >>'"<&.map'
+	mkprofile 16 8 0-3=1 >odd
+	names() {
+		parsed "$1" -m '"<&.map' odd | cut -d' ' -f1 | tr '\n' ' '
+	}
+	invalid='\\xff\\xc0\\x80\\xed\\xa0\\x80'
+	same 'odd names in JSON' '=1+"q",<b>&\\ c\x01\x1b\x7f '"$invalid"' \xe9\uffff ' "$(names json)"
+	same 'in SVG' '=1+"q",<b>&\\ c\\x01\\x1b\\x7f '"$invalid"' \xe9\\xef\\xbf\\xbf ' "$(names svg)"
+	same 'in CSV' "\\'"'=1+"q",<b>&\\ c\\x01\\x1b\\x7f '"$invalid"' \xe9\\xef\\xbf\\xbf ' "$(names csv)"
+	matches 'whose aliases are no formula either' "$(readprofile -m '"<&.map' odd --format csv)" "*,'@long_alias,*"
+fi
+
+all_formats() {
+	for format in classic table json csv svg callgrind; do
+		readprofile small --format $format 2>&1
+	done
+}
+if needs 'a decimal comma' localedef && localedef -i de_DE -f ISO-8859-1 "$PWD/comma" 2>err; then
+	same 'the locale has a decimal comma' , "$(LOCPATH=$PWD LC_ALL=comma locale decimal_point)"
+	same 'and the output has none' "$(all_formats)" "$(export LOCPATH="$PWD" LC_ALL=comma && all_formats)"
+else
+	echo 'skip a decimal comma: needs the source of the locale de_DE'
+fi
+
+# The demo's ticks again, in bins 64 times as wide and with some in the last.
+readprofile demo -b --format csv | awk -F, 'NR > 1 { print $9, $11 }' | while read -r address ticks; do
+	echo "$((0x${address#0xffffffff81} / 256)) $ticks"
+done | awk '{ sum[$1] += $2 } END { for (bin in sum) print bin "=" sum[bin] }' | xargs mkprofile 256 65536 65535=77 >coarse
+cp demo.map coarse.map
+
+for capture in demo coarse twins; do
+	total=$(readprofile $capture 2>err | all_ticks)
+	if needs "callgrind_annotate on $capture" callgrind_annotate; then
+		readprofile $capture --format callgrind --output-file export 2>err
+		callgrind_annotate --threshold=100 --auto=no export 2>&1 | tr -d , >viewed
+		same "callgrind_annotate's functions add up on $capture" "$total $total" \
+			"$(awk '/TOTALS/ { all = $1 } /[?]:/ { sum += $1 } END { print all, sum }' viewed)"
+		[ $capture != twins ] || matches 'and namesakes stay apart' "$(cat viewed)" '*14 *:twin@0x14 * 3 *:twin@0x0 *'
+	fi
+	if needs "pprof on $capture" go; then
+		readprofile $capture --format pprof --output-file export 2>err
+		go tool pprof -top -nodefraction=0 -nodecount=0 export >viewed 2>&1
+		matches "pprof's functions add up on $capture" "$(cat viewed)" "*accounting for $total, 100% of $total total*"
+		[ $capture != twins ] || matches 'and namesakes stay apart' "$(cat viewed)" '* 14 * twin@0x14* 3 * twin@0x0*'
+	fi
+done

@@ -1,0 +1,42 @@
+/* The count of calls. It has to be global, since the calls have nowhere to pass it. */
+#include "faults.h"
+
+#define NO_FAULT_LEFT 77
+#define LEAKED_DESCRIPTOR 78
+#define DESCRIPTORS 64
+
+static long calls_left;
+static int open_at_start;
+
+static int count_descriptors(void)
+{
+	int count = 0;
+
+	for (int fd = 0; fd < DESCRIPTORS; fd++)
+		count += fcntl(fd, F_GETFD) >= 0;
+	return count;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+	const char *position = getenv("FAIL_AT");
+
+	calls_left = position ? strtol(position, NULL, 10) : 0;
+	open_at_start = count_descriptors();
+}
+
+__attribute__((destructor)) static void finish(void)
+{
+	if (count_descriptors() != open_at_start)
+		_exit(LEAKED_DESCRIPTOR);
+	if (calls_left > 0)
+		_exit(NO_FAULT_LEFT);
+}
+
+bool fault(int errnum)
+{
+	if (--calls_left != 0)
+		return false;
+	errno = errnum;
+	return true;
+}

@@ -1,0 +1,42 @@
+/*
+ * Included before every file of a special build, to send each call that can fail through
+ * fault(). FAIL_AT=N makes the Nth such call fail.
+ */
+#ifndef FAULTS_H
+#define FAULTS_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Counts a call. If it is the one to fail, sets errno and returns true. */
+bool fault(int errnum);
+
+#define calloc(...) (fault(ENOMEM) ? NULL : calloc(__VA_ARGS__))
+#define realloc(...) (fault(ENOMEM) ? NULL : realloc(__VA_ARGS__))
+#define aligned_alloc(...) (fault(ENOMEM) ? NULL : aligned_alloc(__VA_ARGS__))
+#define strdup(...) (fault(ENOMEM) ? NULL : strdup(__VA_ARGS__))
+#define fdopen(...) (fault(ENOMEM) ? NULL : fdopen(__VA_ARGS__))
+#define tmpfile() (fault(EMFILE) ? NULL : tmpfile())
+#define open(...) (fault(EMFILE) ? -1 : open(__VA_ARGS__))
+#define pipe2(...) (fault(EMFILE) ? -1 : pipe2(__VA_ARGS__))
+#define posix_spawnp(...) (fault(EAGAIN) ? EAGAIN : posix_spawnp(__VA_ARGS__))
+#define read(...) (fault(EIO) ? -1 : read(__VA_ARGS__))
+#define pread(...) (fault(EIO) ? -1 : pread(__VA_ARGS__))
+#define fsync(...) (fault(EIO) ? -1 : fsync(__VA_ARGS__))
+#define rename(...) (fault(EIO) ? -1 : rename(__VA_ARGS__))
+
+/* Standard error stays whole, or there would be no message to look at. */
+#define WRITE_FAULT(stream) ((stream) != stderr && fault(ENOSPC))
+#define fwrite(data, size, count, stream) \
+	(WRITE_FAULT(stream) ? (size_t)-1 : fwrite(data, size, count, stream))
+#define fflush(stream) (WRITE_FAULT(stream) ? EOF : fflush(stream))
+#undef fprintf
+#define fprintf(stream, ...) (WRITE_FAULT(stream) ? -1 : fprintf(stream, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,22 @@
+/* What the unit tests share: verdicts, seeded random numbers, and inputs made in memory. */
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include "display/sink.h"
+#include "readprofile.h"
+
+/* Prints the line that tests/run.sh counts. */
+void verdict(bool ok, const char *format, ...) PRINTF_LIKE(2);
+
+/* Ends the test program with the error's message if the result is NULL. */
+void *must(void *result, const struct rp_error *err);
+
+/* A number below the bound. The state is any seed. */
+uint64_t random_below(uint64_t *state, uint64_t bound);
+
+/* These return NULL, as the library does, if the bytes are refused. */
+struct rp_map *map_from(const void *bytes, size_t size, unsigned int flags, struct rp_error *err);
+struct rp_profile *profile_from(const void *bytes, size_t size, const struct rp_map *map,
+				unsigned int flags, struct rp_error *err);
+
+#endif
