@@ -100,6 +100,9 @@ int open_output(struct session *session)
 	session->output = rp_output_open(path ? path : "-", session->err);
 	if (!session->output)
 		return -1;
+
+	/* The sink is the buffer; stdio would only split its writes. */
+	setvbuf(rp_output_stream(session->output), NULL, _IONBF, 0);
 	sink_init(session->sink, rp_output_stream(session->output));
 
 	/* An unfinished file has to be removed. */

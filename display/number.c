@@ -18,13 +18,20 @@ char *format_signed(char *end, int64_t value)
 	return start;
 }
 
+static size_t hex_digits(uint64_t value, size_t min_digits)
+{
+	const size_t digits = 16 - (size_t)__builtin_clzll(value | 1) / 4;
+
+	return digits > min_digits ? digits : min_digits;
+}
+
 char *format_hex(char *end, uint64_t value, size_t min_digits)
 {
-	const char *const shortest = end - min_digits;
+	const char *const start = end - hex_digits(value, min_digits);
 
-	do
+#pragma GCC unroll 4
+	for (; end > start; value /= 16)
 		*--end = "0123456789abcdef"[value % 16];
-	while ((value /= 16) || end > shortest);
 	return end;
 }
 
@@ -71,29 +78,29 @@ char *format_fixed(char *end, double value, unsigned int decimals)
 	return start;
 }
 
-static void put_right(struct sink *sink, const char *start, const char *end, size_t field)
-{
-	put_padding(sink, (size_t)(end - start), field);
-	put_bytes(sink, start, (size_t)(end - start));
-}
-
 void put_count(struct sink *sink, uint64_t value, size_t field)
 {
-	char text[NUMBER_SIZE], *const end = text + sizeof(text);
+	size_t digits = 1;
 
-	put_right(sink, format_count(end, value), end, field);
+	for (uint64_t rest = value; rest >= 10; rest /= 10)
+		digits++;
+	if (digits < field)
+		put_padding(sink, digits, field);
+	format_count(sink_push(sink, digits) + digits, value);
 }
 
 void put_fixed(struct sink *sink, double value, unsigned int decimals, size_t field)
 {
 	char text[NUMBER_SIZE], *const end = text + sizeof(text);
+	const char *start = format_fixed(end, value, decimals);
 
-	put_right(sink, format_fixed(end, value, decimals), end, field);
+	put_padding(sink, (size_t)(end - start), field);
+	put_bytes(sink, start, (size_t)(end - start));
 }
 
 void put_hex(struct sink *sink, uint64_t value, size_t min_digits)
 {
-	char text[NUMBER_SIZE], *const end = text + sizeof(text);
+	const size_t digits = hex_digits(value, min_digits);
 
-	put_right(sink, format_hex(end, value, min_digits), end, 0);
+	format_hex(sink_push(sink, digits) + digits, value, digits);
 }

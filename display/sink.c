@@ -11,31 +11,13 @@ void sink_init(struct sink *sink, FILE *stream)
 	sink->used = 0;
 }
 
-static void emit(struct sink *sink, const char *bytes, size_t length)
-{
-	if (!sink->errnum &&
-	    (fwrite(bytes, 1, length, sink->stream) != length || fflush(sink->stream)))
-		sink->errnum = errno ? errno : EIO;
-}
-
 int sink_flush(struct sink *sink)
 {
-	emit(sink, sink->buffer, sink->used);
+	if (!sink->errnum && (fwrite(sink->buffer, 1, sink->used, sink->stream) != sink->used ||
+			      fflush(sink->stream)))
+		sink->errnum = errno ? errno : EIO;
 	sink->used = 0;
 	return sink_status(sink);
-}
-
-void sink_overflow(struct sink *sink, const char *bytes, size_t length)
-{
-	const size_t room = sizeof(sink->buffer) - sink->used;
-	const size_t whole = (length - room) / sizeof(sink->buffer) * sizeof(sink->buffer);
-
-	/* Only full buffers go out, which stdio passes on without copying or splitting them. */
-	memcpy(sink->buffer + sink->used, bytes, room);
-	emit(sink, sink->buffer, sizeof(sink->buffer));
-	emit(sink, bytes + room, whole);
-	sink->used = length - room - whole;
-	memcpy(sink->buffer, bytes + room + whole, sink->used);
 }
 
 void put_format(struct sink *sink, const char *format, ...)
@@ -51,12 +33,6 @@ void put_format(struct sink *sink, const char *format, ...)
 
 void put_padding(struct sink *sink, size_t width, size_t field)
 {
-	static const char spaces[] = "                                        ";
-
-	while (width < field) {
-		const size_t some = field - width < strlen(spaces) ? field - width : strlen(spaces);
-
-		put_bytes(sink, spaces, some);
-		width += some;
-	}
+	if (width < field)
+		memset(sink_push(sink, field - width), ' ', field - width);
 }

@@ -21,21 +21,28 @@ struct sink {
 
 void sink_init(struct sink *sink, FILE *stream);
 int sink_flush(struct sink *sink);
-void sink_overflow(struct sink *sink, const char *bytes, size_t length);
 
 static inline int sink_status(const struct sink *sink)
 {
 	return sink->errnum ? -1 : 0;
 }
 
+/* Appends so many bytes, at most a buffer's worth, for the caller to fill. */
+static inline char *sink_push(struct sink *sink, size_t length)
+{
+	if (length > sizeof(sink->buffer) - sink->used)
+		sink_flush(sink);
+	sink->used += length;
+	return sink->buffer + sink->used - length;
+}
+
 static inline void put_bytes(struct sink *sink, const char *bytes, size_t length)
 {
-	if (length > sizeof(sink->buffer) - sink->used) {
-		sink_overflow(sink, bytes, length);
-		return;
-	}
-	memcpy(sink->buffer + sink->used, bytes, length);
-	sink->used += length;
+	const size_t most = sizeof(sink->buffer);
+
+	for (; length > most; bytes += most, length -= most)
+		memcpy(sink_push(sink, most), bytes, most);
+	memcpy(sink_push(sink, length), bytes, length);
 }
 
 static inline void put_string(struct sink *sink, const char *string)
@@ -51,7 +58,7 @@ static inline void put_char(struct sink *sink, char c)
 /* For lines of our own, under 1 KiB. */
 void put_format(struct sink *sink, const char *format, ...) PRINTF_LIKE(2);
 
-/* The spaces that make what is so wide fill a field. */
+/* The spaces that make what is so wide fill a field, which is no wider than the buffer. */
 void put_padding(struct sink *sink, size_t width, size_t field);
 
 #endif

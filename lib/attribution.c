@@ -137,28 +137,43 @@ static size_t skip_idle(struct sweep *sweep, size_t symbol)
 	return sweep->symbols;
 }
 
-static int sweep_symbols(struct sweep *sweep, bool all, struct rp_buffer *claims,
-			 struct rp_error *err)
+static bool is_chosen(const struct sweep *sweep, const struct rp_options *options, size_t symbol)
 {
-	for (size_t symbol = 0;; symbol++) {
+	struct rp_matches matches = { 0 };
+
+	rp_filter_symbol(options, sweep->map, symbol, &matches);
+	return rp_filter_passes(options, &matches);
+}
+
+/* A symbol that is not chosen still has to be counted, if it has ticks. */
+static int sweep_symbols(struct sweep *sweep, const struct rp_options *options,
+			 struct rp_buffer *claims, struct rp_error *err)
+{
+	size_t busy = skip_idle(sweep, 0);
+
+	for (size_t symbol = options->all ? 0 : busy; symbol < sweep->symbols;
+	     symbol = options->all ? symbol + 1 : busy) {
+		const bool chosen = is_chosen(sweep, options, symbol);
 		struct rp_claim claim, *kept;
 
-		if (!all)
-			symbol = skip_idle(sweep, symbol);
-		if (symbol == sweep->symbols)
-			return 0;
+		if (!chosen && symbol < busy)
+			continue;
 		claim = claim_for(sweep, symbol);
-		if (!all && !claim.ticks)
+		if (symbol == busy)
+			busy = skip_idle(sweep, symbol + 1);
+		if (!chosen || (!options->all && !claim.ticks))
 			continue;
 		kept = rp_buffer_push(claims, sizeof(claim), err);
 		if (!kept)
 			return -1;
 		*kept = claim;
 	}
+	return 0;
 }
 
-int rp_attribute(const struct rp_map *map, const struct rp_profile *profile, bool all,
-		 struct rp_summary *summary, struct rp_claim **claims, struct rp_error *err)
+int rp_attribute(const struct rp_map *map, const struct rp_profile *profile,
+		 const struct rp_options *options, struct rp_summary *summary,
+		 struct rp_claim **claims, struct rp_error *err)
 {
 	const uint64_t covered = (uint64_t)profile->shape.bins << profile->shift;
 	const uint64_t text_size =
@@ -179,7 +194,7 @@ int rp_attribute(const struct rp_map *map, const struct rp_profile *profile, boo
 		.text_size = text_size,
 		.step = UINT32_C(1) << profile->shift,
 	};
-	rc = sweep_symbols(&sweep, all, &buffer, err);
+	rc = sweep_symbols(&sweep, options, &buffer, err);
 	summary->unknown = profile->sum - summary->total;
 	summary->rows = buffer.used / sizeof(**claims);
 	*claims = buffer.data;

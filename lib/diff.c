@@ -267,6 +267,7 @@ struct rp_report *rp_report_diff(const struct rp_map *base_map, const struct rp_
 				 const struct rp_options *options, struct rp_error *err)
 {
 	const struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
+	const struct rp_options unfiltered = { 0 };
 	struct diff diff = { .options = &chosen };
 	struct rp_report *report;
 
@@ -279,8 +280,8 @@ struct rp_report *rp_report_diff(const struct rp_map *base_map, const struct rp_
 		return NULL;
 	diff.summaries[BASE] = &report->base;
 	diff.summaries[NOW] = &report->summary;
-	if (rp_attribute(base_map, base, false, &report->base, &diff.claims[BASE], err) ||
-	    rp_attribute(map, profile, false, &report->summary, &diff.claims[NOW], err) ||
+	if (rp_attribute(base_map, base, &unfiltered, &report->base, &diff.claims[BASE], err) ||
+	    rp_attribute(map, profile, &unfiltered, &report->summary, &diff.claims[NOW], err) ||
 	    compare_runs(&diff, err)) {
 		rp_report_free(report);
 		report = NULL;

@@ -77,22 +77,14 @@ static int settle_bounds(struct rp_builder *builder, unsigned int flags, struct 
 	return 0;
 }
 
-/* Drops what was stored before the bounds were known, and tells whether _stext has a name. */
-static bool keep_text(struct rp_builder *builder)
+static bool has_name_at(const struct rp_builder *builder, uint64_t address)
 {
-	const uint64_t start = builder->map->start, end = builder->map->end;
-	struct rp_entry *entries = builder->entries.data;
-	const size_t count = builder->entries.used / sizeof(*entries);
-	bool named = false;
-	size_t kept = 0;
+	const struct rp_entry *entries = builder->entries.data;
 
-	for (size_t i = 0; i < count; i++) {
-		named |= entries[i].address == start;
-		if (entries[i].address >= start && entries[i].address < end)
-			entries[kept++] = entries[i];
-	}
-	builder->entries.used = kept * sizeof(*entries);
-	return named;
+	for (size_t i = 0; i < builder->entries.used / sizeof(*entries); i++)
+		if (entries[i].address == address)
+			return true;
+	return false;
 }
 
 static int name_first_address(struct rp_builder *builder, struct rp_error *err)
@@ -112,9 +104,9 @@ int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_
 
 	if (settle_bounds(builder, flags, err))
 		return -1;
-	if (!keep_text(builder) && name_first_address(builder, err))
+	if (!has_name_at(builder, map->start) && name_first_address(builder, err))
 		return -1;
-	if (rp_entries_sort(&builder->entries, map->start, err))
+	if (builder->unsorted && rp_entries_sort(&builder->entries, map, err))
 		return -1;
 	map->pool = builder->pool.data;
 	map->symbols = builder->entries.data;

@@ -29,6 +29,7 @@ struct rp_bound {
 struct rp_builder {
 	struct rp_map *map;
 	struct rp_buffer entries, pool;
+	bool unsorted;
 	uint64_t last_address;
 	size_t last_length; /* of the name at the end of the pool */
 	struct rp_bound stext, etext;
@@ -50,8 +51,8 @@ int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, str
 bool rp_builder_is_repeat(const struct rp_builder *builder, struct rp_found found);
 int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_error *err);
 
-/* Sorts the buffer's entries, none of which lies below start, by address. */
-int rp_entries_sort(struct rp_buffer *entries, uint64_t start, struct rp_error *err);
+/* Sorts the buffer's entries by address. Those outside the map's text go to the end. */
+int rp_entries_sort(struct rp_buffer *entries, const struct rp_map *map, struct rp_error *err);
 
 #pragma GCC visibility pop
 
@@ -114,6 +115,9 @@ HOT_INLINE int rp_builder_store(struct rp_builder *builder, const struct rp_foun
 	entry = rp_buffer_push(&builder->entries, sizeof(*entry), err);
 	if (!entry)
 		return -1;
+	if (rarely(found->address < builder->last_address))
+		builder->unsorted = true;
+	builder->last_address = found->address;
 	*entry = (struct rp_entry){
 		.address = found->address,
 		.name = (uint32_t)(builder->pool.used - 1 - found->length),
@@ -141,7 +145,6 @@ HOT_INLINE int rp_builder_add(struct rp_builder *builder, const struct rp_found 
 	if (rarely(found->address == builder->last_address) &&
 	    rp_builder_is_repeat(builder, *found))
 		return 0;
-	builder->last_address = found->address;
 	return rp_builder_store(builder, found, err);
 }
 

@@ -51,48 +51,71 @@ static int set_aside(struct rp_buffer *others, const struct rp_entry *names, siz
 	return 0;
 }
 
-static int choose_rows(struct rp_map *map, struct rp_buffer *others, struct rp_error *err)
+struct rows {
+	struct rp_map *map;
+	struct rp_buffer others;
+	uint64_t sized_end; /* of the last sized symbol */
+};
+
+/* Returns 1 if the names of one address make a row, which is then the first of them; else 0. */
+static int settle_address(struct rows *rows, struct rp_entry *names, size_t count,
+			  struct rp_error *err)
 {
-	struct rp_entry *row = map->symbols, *next = row, *const end = row + map->count;
-	uint64_t sized_end = 0;
+	const struct rp_map *map = rows->map;
+	const struct rp_entry *chosen;
 
-	while (next < end) {
-		struct rp_entry *names = next++;
-		const struct rp_entry *chosen = names;
-		size_t count = 1;
+	if (count > 1)
+		count = sort_names(rows->map, names, count);
+	chosen = best_name(map, names, count);
+	if (chosen->sized)
+		rows->sized_end = chosen->address +
+				  rp_min(rp_entry_size(map, chosen), map->end - chosen->address);
+	else if (chosen->address < rows->sized_end)
+		chosen = NULL;
+	if (set_aside(&rows->others, names, count, chosen, err))
+		return -1;
+	if (!chosen)
+		return 0;
+	*names = *chosen;
+	names->aliased = count > 1;
+	return 1;
+}
 
-		while (next < end && next->address == names->address)
+static int choose_rows(struct rows *rows, struct rp_error *err)
+{
+	struct rp_map *map = rows->map;
+	struct rp_entry *row = map->symbols, *names = row, *const end = row + map->count;
+	const uint64_t text_start = map->start, text_end = map->end;
+
+	/* The builder had to keep what came before it knew the bounds. */
+	while (names->address < text_start)
+		names++;
+	while (names < end && names->address >= text_start && names->address < text_end) {
+		struct rp_entry *next = names + 1;
+		int is_row = 1;
+
+		while (next < end && rarely(next->address == names->address))
 			next++;
-		if (next - names > 1) {
-			count = sort_names(map, names, (size_t)(next - names));
-			chosen = best_name(map, names, count);
-		}
-		if (chosen->sized)
-			sized_end = chosen->address +
-				    rp_min(rp_entry_size(map, chosen), map->end - chosen->address);
-		else if (chosen->address < sized_end)
-			chosen = NULL;
-		if ((count > 1 || !chosen) && set_aside(others, names, count, chosen, err))
+		if (rarely(next - names > 1 || names->sized || names->address < rows->sized_end))
+			is_row = settle_address(rows, names, (size_t)(next - names), err);
+		if (is_row < 0)
 			return -1;
-		if (!chosen)
-			continue;
-		*row = *chosen;
-		if (count > 1)
-			row->aliased = true;
-		row++;
+		if (is_row)
+			*row++ = *names;
+		names = next;
 	}
 	map->count = (size_t)(row - map->symbols);
-	map->sized = sized_end != 0;
+	map->sized = rows->sized_end != 0;
 	return 0;
 }
 
 int rp_map_make_rows(struct rp_map *map, struct rp_error *err)
 {
-	struct rp_buffer others = { 0 };
-	const int rc = choose_rows(map, &others, err);
+	struct rows rows = { .map = map };
+	const int rc = choose_rows(&rows, err);
 
-	map->others = others.data;
-	map->other_count = others.used / sizeof(*map->others);
+	map->others = rows.others.data;
+	map->other_count = rows.others.used / sizeof(*map->others);
 	map->other_names = rc ? NULL : rp_alloc(map->other_count, sizeof(*map->other_names), err);
 	if (!map->other_names)
 		return -1;

@@ -6,45 +6,41 @@
 #define DIGIT_BITS 9
 #define DIGITS (1 << DIGIT_BITS)
 
-static bool is_sorted(const struct rp_entry *entries, size_t count)
+struct digit {
+	uint64_t start, size; /* of the text */
+	unsigned int shift;
+};
+
+static size_t digit_of(const struct rp_entry *entry, struct digit digit)
 {
-	for (size_t i = 1; i < count; i++)
-		if (entries[i].address < entries[i - 1].address)
-			return false;
-	return true;
+	return (size_t)((rp_min(entry->address - digit.start, digit.size) >> digit.shift) % DIGITS);
 }
 
-/* One stable pass of a radix sort, on the digit of the offset that starts at bit shift. */
+/* One stable pass of a radix sort. */
 static void distribute(struct rp_entry *to, const struct rp_entry *from, size_t count,
-		       uint64_t start, unsigned int shift)
+		       struct digit digit)
 {
 	size_t next[DIGITS + 1] = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		next[((from[i].address - start) >> shift) % DIGITS + 1]++;
-	for (size_t digit = 1; digit < DIGITS; digit++)
-		next[digit] += next[digit - 1];
+		next[digit_of(&from[i], digit) + 1]++;
+	for (size_t value = 1; value < DIGITS; value++)
+		next[value] += next[value - 1];
 	for (size_t i = 0; i < count; i++)
-		to[next[((from[i].address - start) >> shift) % DIGITS]++] = from[i];
+		to[next[digit_of(&from[i], digit)]++] = from[i];
 }
 
-int rp_entries_sort(struct rp_buffer *entries, uint64_t start, struct rp_error *err)
+int rp_entries_sort(struct rp_buffer *entries, const struct rp_map *map, struct rp_error *err)
 {
-	const struct rp_entry *unsorted = entries->data;
-	const size_t count = entries->used / sizeof(*unsorted);
+	struct digit digit = { .start = map->start, .size = map->end - map->start };
 	struct rp_buffer spare = { 0 };
-	uint64_t bits = 0;
 
-	if (is_sorted(unsorted, count))
-		return 0;
 	if (!rp_buffer_push(&spare, entries->used, err))
 		return -1;
-	for (size_t i = 0; i < count; i++)
-		bits |= unsorted[i].address - start;
-	for (unsigned int shift = 0; shift < 64 && bits >> shift; shift += DIGIT_BITS) {
+	for (; digit.shift < 64 && digit.size >> digit.shift; digit.shift += DIGIT_BITS) {
 		const struct rp_buffer from = *entries;
 
-		distribute(spare.data, from.data, count, start, shift);
+		distribute(spare.data, from.data, from.used / sizeof(struct rp_entry), digit);
 		*entries = spare;
 		spare = from;
 	}

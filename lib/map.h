@@ -41,7 +41,7 @@ struct rp_map {
 
 #pragma GCC visibility push(hidden)
 
-/* Turns map->symbols from all names in address order into one entry a row, and map->others. */
+/* Turns map->symbols from sorted names, one of them at _stext, into rows and map->others. */
 int rp_map_make_rows(struct rp_map *map, struct rp_error *err);
 
 /* False for padding and data. */

@@ -7,7 +7,7 @@
 
 #define CACHE_LINE 64
 #define FIRST_CAPACITY ((size_t)4 << 10)
-#define SMALL_LIMIT ((size_t)64 << 10)
+#define SMALL_LIMIT ((size_t)64 << 10) /* what outgrows this is likely to fill a huge page */
 #define HUGE_PAGE ((size_t)2 << 20)
 
 static void *checked(void *memory, struct rp_error *err)

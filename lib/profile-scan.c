@@ -56,48 +56,49 @@ static int check_length(struct rp_shape *shape, uint64_t length, struct rp_error
 	return 0;
 }
 
-static int keep_line(struct scan *scan, const uint32_t *words, uint64_t position,
+static bool is_zero_line(const uint32_t *words)
+{
+	uint64_t pairs[LINE_WORDS / 2];
+
+	memcpy(pairs, words, sizeof(pairs));
+	return !(pairs[0] | pairs[1] | pairs[2] | pairs[3] | pairs[4] | pairs[5] | pairs[6] |
+		 pairs[7]);
+}
+
+/* The first word is at this position in the file, where the step word is at 0. */
+static int keep_page(struct scan *scan, const uint32_t *words, uint64_t position,
 		     struct rp_error *err)
 {
-	for (size_t i = 0; i < LINE_WORDS; i++) {
-		uint32_t *index;
-		uint64_t *ticks;
+	uint32_t *index = rp_buffer_push(&scan->index, PAGE_WORDS * sizeof(*index), err);
+	uint64_t *ticks = rp_buffer_push(&scan->ticks, PAGE_WORDS * sizeof(*ticks), err);
+	size_t kept = 0;
 
-		if (!words[i])
+	if (!index || !ticks)
+		return -1;
+	for (size_t line = 0; line < PAGE_WORDS; line += LINE_WORDS) {
+		if (is_zero_line(words + line))
 			continue;
-		index = rp_buffer_push(&scan->index, sizeof(*index), err);
-		ticks = index ? rp_buffer_push(&scan->ticks, sizeof(*ticks), err) : NULL;
-		if (!ticks)
-			return -1;
-		*index = (uint32_t)(position + i - 1);
-		*ticks = words[i];
+		for (size_t i = line; i < line + LINE_WORDS; i++) {
+			index[kept] = (uint32_t)(position + i - 1);
+			ticks[kept] = words[i];
+			kept += words[i] != 0;
+		}
 	}
+	scan->index.used -= (PAGE_WORDS - kept) * sizeof(*index);
+	scan->ticks.used -= (PAGE_WORDS - kept) * sizeof(*ticks);
 	return 0;
 }
 
-static bool is_zero_line(const uint32_t *words)
-{
-	uint32_t bits = 0;
-
-	for (size_t i = 0; i < LINE_WORDS; i++)
-		bits |= words[i];
-	return bits == 0;
-}
-
-/* The words are a whole number of pages, and the first is at this position in the file. */
+/* The words are a whole number of pages. */
 static int keep_busy(struct scan *scan, const uint32_t *words, size_t count, uint64_t position,
 		     struct rp_error *err)
 {
-	static const uint32_t zero_page[PAGE_WORDS];
+	static _Alignas(64) const uint32_t zero_page[PAGE_WORDS];
 
-	for (size_t page = 0; page < count && position + page <= scan->wanted; page += PAGE_WORDS) {
-		if (memcmp(words + page, zero_page, sizeof(zero_page)) == 0)
-			continue;
-		for (size_t line = page; line < page + PAGE_WORDS; line += LINE_WORDS)
-			if (!is_zero_line(words + line) &&
-			    keep_line(scan, words + line, position + line, err))
-				return -1;
-	}
+	for (size_t page = 0; page < count && position + page <= scan->wanted; page += PAGE_WORDS)
+		if (memcmp(words + page, zero_page, sizeof(zero_page)) != 0 &&
+		    keep_page(scan, words + page, position + page, err))
+			return -1;
 	return 0;
 }
 

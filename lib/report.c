@@ -34,20 +34,6 @@ static void sort_rows(struct rp_report *report, enum rp_sort sort)
 			compare_claims, &by);
 }
 
-static void filter_rows(struct rp_report *report, const struct rp_options *options)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < report->summary.rows; i++) {
-		struct rp_matches matches = { 0 };
-
-		rp_filter_symbol(options, report->summary.map, report->claims[i].symbol, &matches);
-		if (rp_filter_passes(options, &matches))
-			report->claims[kept++] = report->claims[i];
-	}
-	report->summary.rows = kept;
-}
-
 struct rp_report *rp_report_new(const struct rp_map *map, const struct rp_profile *profile,
 				const struct rp_options *options, struct rp_error *err)
 {
@@ -55,12 +41,12 @@ struct rp_report *rp_report_new(const struct rp_map *map, const struct rp_profil
 	struct rp_report *report = rp_alloc(1, sizeof(*report), err);
 
 	if (!report ||
-	    rp_attribute(map, profile, chosen.all, &report->summary, &report->claims, err)) {
+	    rp_attribute(map, profile, &chosen, &report->summary, &report->claims, err)) {
 		rp_report_free(report);
 		return NULL;
 	}
 	report->bins = chosen.bins;
-	filter_rows(report, &chosen);
+
 	if (chosen.top) {
 		sort_rows(report, RP_SORT_TICKS);
 		report->summary.rows = (size_t)rp_min(report->summary.rows, chosen.top);

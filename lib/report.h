@@ -34,9 +34,11 @@ struct rp_matches {
 
 #pragma GCC visibility push(hidden)
 
-/* Fills the summary and the claims, in address order. The caller frees *claims, always. */
-int rp_attribute(const struct rp_map *map, const struct rp_profile *profile, bool all,
-		 struct rp_summary *summary, struct rp_claim **claims, struct rp_error *err);
+/* Fills the summary, and the chosen rows' claims in address order. The caller frees those, always.
+ */
+int rp_attribute(const struct rp_map *map, const struct rp_profile *profile,
+		 const struct rp_options *options, struct rp_summary *summary,
+		 struct rp_claim **claims, struct rp_error *err);
 
 void rp_filter_name(const struct rp_options *options, const char *name, struct rp_matches *matches);
 void rp_filter_symbol(const struct rp_options *options, const struct rp_map *map, size_t index,

@@ -19,7 +19,7 @@ medians() {
 	awk -F, 'FNR > 1 { t = $(NF - 4) * 1000; sum[FNR] += t; n = FNR
 			if (!(FNR in low) || t < low[FNR]) low[FNR] = t
 			if (t > high[FNR]) high[FNR] = t }
-		END { for (i = 2; i <= n; i++) printf "%f ", sum[i] - low[i] - high[i] }' round?.csv
+		END { for (i = 2; i <= n; i++) printf "%f ", sum[i] - low[i] - high[i] }' round1.csv round2.csv round3.csv
 }
 
 peak() {
@@ -76,13 +76,22 @@ reports() {
 	rm saved saved.map
 }
 
+# sum LABEL FOLDER PROFILES
+sum() {
+	echo "$(medians "$ours -m $2/map $3" "$plain $2/map $3") $(peak $ours -m $2/map $3)" \
+		"$(peak $ours -m $2/map ${3%"${3#* * * * * * * * * * }"})" |
+		awk -v label="$1" '{ printf "| %s | %.1f | %.1f | %.2f | %s | %s |\n", label, $1, $2, $1 / $2, $3, $4 }'
+}
+
 sums() {
 	heading 'Sum | ms | Reading, ms | Times reading | Peak MiB | Peak MiB for 10'
 	for folder in $main ${coarse:-}; do
-		list=$(yes $folder/profile | head -n 1000 | xargs)
-		echo "$(medians "$ours -m $folder/map $list" "$plain $folder/map $list") $(peak $ours -m $folder/map $list)" \
-			"$(peak $ours -m $folder/map ${list%"${list#* * * * * * * * * * }"})" |
-			awk -v label=$folder '{ printf "| 1,000 of %s | %.1f | %.1f | %.2f | %s | %s |\n", label, $1, $2, $1 / $2, $3, $4 }'
+		for copy in $(seq 40); do
+			cp $folder/profile copy$copy
+		done
+		sum "40 copies of $folder, 25 times" $folder "$(for _ in $(seq 25); do echo copy*; done | xargs)"
+		sum "one file of $folder, 1,000 times" $folder "$(yes $folder/profile | head -n 1000 | xargs)"
+		rm copy*
 	done
 }
 
