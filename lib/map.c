@@ -5,6 +5,8 @@
 
 #include "map-builder.h"
 
+#define LARGE_MAP ((size_t)1 << 20)
+
 static int read_symbols(struct rp_builder *builder, struct rp_input *input, struct rp_error *err)
 {
 	char head[RP_HEAD_SIZE];
@@ -12,6 +14,11 @@ static int read_symbols(struct rp_builder *builder, struct rp_input *input, stru
 	const char *wrong;
 
 	if (length < 0)
+		return -1;
+
+	/* A real kernel's map would only outgrow smaller buffers, one after the other. */
+	if (input->size > LARGE_MAP && (rp_buffer_reserve(&builder->entries, LARGE_MAP, err) ||
+					rp_buffer_reserve(&builder->pool, LARGE_MAP, err)))
 		return -1;
 	builder->map->kallsyms = input->procfs;
 	builder->map->elf = length >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0;

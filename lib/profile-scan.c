@@ -9,7 +9,7 @@
 #define PROFILE_LIMIT ((uint64_t)4 << 30)
 
 /* A block of a file stays in the cache. A live one is larger: each read may stop every CPU. */
-#define FILE_BLOCK ((size_t)64 << 10)
+#define FILE_BLOCK ((size_t)128 << 10)
 #define LIVE_BLOCK ((size_t)1 << 20)
 
 /* Zeroes are skipped a page at a time, and in a page that has ticks, a line at a time. */
