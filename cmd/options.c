@@ -5,8 +5,7 @@
 #include "message.h"
 #include "options.h"
 
-#define OPERAND 1      /* what getopt returns for one, given a leading '-' */
-#define FIRST_LONG 256 /* and for a long option, from here on */
+#define FIRST_LONG 256 /* getopt's key for a long option is this plus its id */
 
 /* A second one of these could only be ignored. util-linux's options keep their last value. */
 #define ONCE_ONLY                                                                    \
@@ -22,8 +21,8 @@ static void make_tables(struct getopt_tables *tables)
 {
 	char *letter = tables->letters;
 
-	/* Operands come back in order, so that nothing after --run is ever looked at. */
-	*letter++ = '-';
+	/* No reordering: nothing after --run may be looked at. */
+	*letter++ = '+';
 	for (int id = 0; id < OPTION_COUNT; id++) {
 		const struct option_spec *spec = &option_specs[id];
 		const int argument = spec->argument[0] == ' '	? required_argument
@@ -47,7 +46,7 @@ static enum option_id id_of(int key)
 		return (enum option_id)(key - FIRST_LONG);
 	while (id < OPTION_COUNT && option_specs[id].letter != key)
 		id++;
-	return key == OPERAND ? OPT_PROFILE : id;
+	return id;
 }
 
 static struct strings *list_for(struct request *request, enum option_id id)
@@ -95,28 +94,33 @@ static int take_command(struct request *request, char **argv, struct rp_error *e
 static int take_all(struct request *request, int argc, char **argv, struct rp_error *err)
 {
 	struct getopt_tables tables = { 0 };
-	int key;
+	bool only_operands = false;
 
 	make_tables(&tables);
-	while ((key = getopt_long(argc, argv, tables.letters, tables.words, NULL)) != -1) {
+	while (optind < argc) {
+		const bool operand = only_operands || argv[optind][0] != '-' || !argv[optind][1];
+		const int key =
+			operand ? 'p' : getopt_long(argc, argv, tables.letters, tables.words, NULL);
 		const enum option_id id = id_of(key);
 
-		/* getopt has said what is wrong. */
-		if (id == OPTION_COUNT)
+		if (key == -1) {
+			only_operands = true;
+			continue;
+		}
+		if (id == OPTION_COUNT) /* getopt has said what is wrong */
 			return fail(err, "try 'readprofile --help' for more information");
-		if (take(request, id, *option_specs[id].argument ? optarg : NULL, err))
-			return -1;
-		if (id == OPT_RUN)
-			return take_command(request, argv, err);
 		if (id == OPT_HELP || id == OPT_VERSION) {
 			*request =
 				(struct request){ .given = BIT(id), .profiles = request->profiles };
 			return 0;
 		}
-	}
-	for (int i = optind; i < argc; i++)
-		if (take(request, OPT_PROFILE, argv[i], err))
+		if (operand)
+			optarg = argv[optind++];
+		if (take(request, id, *option_specs[id].argument ? optarg : NULL, err))
 			return -1;
+		if (id == OPT_RUN)
+			return take_command(request, argv, err);
+	}
 	return 0;
 }
 

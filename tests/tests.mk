@@ -50,10 +50,12 @@ check-musl:
 	@+$(SUBMAKE) O=build/musl CC=musl-gcc check
 
 check-armhf:
-	@+$(SUBMAKE) O=build/armhf CC=arm-linux-gnueabihf-gcc LDFLAGS=-static RUN=qemu-arm check
+	@+$(SUBMAKE) O=build/armhf CC=arm-linux-gnueabihf-gcc LDFLAGS=-static \
+		RUN="$$(command -v qemu-arm)" check
 
 check-s390x:
-	@+$(SUBMAKE) O=build/s390x CC=s390x-linux-gnu-gcc LDFLAGS=-static RUN=qemu-s390x check
+	@+$(SUBMAKE) O=build/s390x CC=s390x-linux-gnu-gcc LDFLAGS=-static \
+		RUN="$$(command -v qemu-s390x)" check
 
 build/guest: FORCE
 	@+$(SUBMAKE) O=$@ LDFLAGS=-static guest-programs

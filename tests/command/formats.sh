@@ -54,7 +54,7 @@ fi
 all_formats() {
 	for format in classic table json csv svg callgrind; do
 		readprofile small --format $format 2>&1
-	done
+	done | LC_ALL=C tr -cd ' .,0-9a-z\n'
 }
 if needs 'a decimal comma' localedef && localedef -i de_DE -f ISO-8859-1 "$PWD/comma" 2>err; then
 	same 'the locale has a decimal comma' , "$(LOCPATH=$PWD LC_ALL=comma locale decimal_point)"

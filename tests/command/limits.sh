@@ -4,8 +4,7 @@
 make_small
 
 # Sanitizers and emulators reserve far more address space than they use.
-# shellcheck disable=SC3045 # every sh on Linux has these limits
-if (ulimit -v 131072 && readprofile -V) >out 2>&1; then
+if sh -c 'ulimit -v 131072; readprofile -V; exit' >out 2>&1; then
 	memory=131072
 else
 	memory=unlimited
