@@ -79,7 +79,8 @@ static int load_baseline(struct session *session, const char *path)
 	if (!session->base && session->err->code == RP_ERROR_MISMATCH) {
 		const struct rp_error cause = *session->err;
 
-		return fail(session->err, "%s; --diff-map gives the baseline's", cause.message);
+		return fail(session->err, "%s\nThe baseline's own map is given with --diff-map.",
+			    cause.message);
 	}
 	return session->base ? 0 : -1;
 }

@@ -15,30 +15,39 @@ static int ask_for_map(const char *profile, struct rp_error *err)
 	rp_error_set(err, RP_ERROR_MISMATCH, "%s: give its map with -m: ", profile);
 	if (strcmp(profile, "-") != 0)
 		rp_error_append(err, "there is no %s.map, and ", profile);
-	rp_error_append(err, "it is not a snapshot of the running kernel's profile");
+	rp_error_append(err, "nothing shows that it is a snapshot of the running kernel's");
 	return -1;
+}
+
+/* For a saved profile with no map of its own, which may yet prove to be a snapshot. */
+static struct rp_map *presume_running(const char *profile, struct rp_error *err)
+{
+	struct rp_map *map = NULL;
+
+	if (strcmp(profile, "-") != 0 && access(profile, R_OK)) {
+		rp_error_set_errno(err, profile);
+		return NULL;
+	}
+	if (rp_profile_is_live(RP_LIVE_PROFILE))
+		map = rp_map_find_running(RP_LIVE_PROFILE, err);
+	if (!map)
+		ask_for_map(profile, err);
+	return map;
 }
 
 struct rp_map *rp_map_find(const char *profile, unsigned int flags, struct rp_error *err)
 {
 	char beside[PATH_MAX];
+	struct rp_map *map;
 
 	if (!profile || rp_profile_is_live(profile) || strcmp(profile, RP_LIVE_PROFILE) == 0)
 		return rp_map_find_running(profile, err);
-	if (rp_map_beside(profile, beside, sizeof(beside))) {
-		struct rp_map *map = rp_map_read(beside, flags, err);
-
-		if (map)
-			map->origin = RP_ORIGIN_BESIDE;
-		return map;
-	}
-	if (strcmp(profile, "-") != 0 && access(profile, R_OK))
-		rp_error_set_errno(err, profile);
-	else if (!rp_profile_is_live(RP_LIVE_PROFILE))
-		ask_for_map(profile, err);
-	else
-		return rp_map_find_running(RP_LIVE_PROFILE, err);
-	return NULL;
+	if (!rp_map_beside(profile, beside, sizeof(beside)))
+		return presume_running(profile, err);
+	map = rp_map_read(beside, flags, err);
+	if (map)
+		map->origin = RP_ORIGIN_BESIDE;
+	return map;
 }
 
 static int check_map_beside(const char *beside, const struct rp_map *map, struct rp_error *err)
@@ -91,10 +100,10 @@ struct rp_profile *rp_profile_read(const char *path, const struct rp_map *map, u
 
 	if (profile && check_pair(profile, map, flags, err) == 0)
 		return profile;
-	if (!profile && err->code == RP_ERROR_MISMATCH)
-		rp_error_append(err, map->origin == RP_ORIGIN_RUNNING
-					     ? ": give its map with -m"
-					     : ": it is another kernel's map");
+	if (!profile && err->code == RP_ERROR_MISMATCH && map->origin == RP_ORIGIN_RUNNING)
+		ask_for_map(path, err);
+	else if (!profile && err->code == RP_ERROR_MISMATCH)
+		rp_error_append(err, ": it is another kernel's map, or the profile is cut short");
 	rp_profile_free(profile);
 	return NULL;
 }

@@ -31,61 +31,6 @@ static int write_profile(const struct rp_profile *profile, FILE *stream, const c
 	return 0;
 }
 
-struct map_writer {
-	const struct rp_map *map;
-	FILE *stream;
-	const char *path;
-};
-
-static int write_line(const struct map_writer *writer, uint64_t address, uint64_t size, char type,
-		      const char *name, struct rp_error *err)
-{
-	const int width = writer->map->end > UINT32_MAX ? 16 : 8;
-	const int length =
-		size ? fprintf(writer->stream, "%0*" PRIx64 " %0*" PRIx64 " %c %s\n", width,
-			       address, width, size, type, name)
-		     : fprintf(writer->stream, "%0*" PRIx64 " %c %s\n", width, address, type, name);
-
-	if (length < 0)
-		return rp_fail_errno(err, writer->path);
-	if (length > RP_LINE_LIMIT + 1 || strpbrk(name, " \t\r\n"))
-		return rp_fail(err, RP_ERROR_INPUT,
-			       "%s: the name at %" PRIx64 " has blanks or is too long for a map",
-			       writer->path, address);
-	return 0;
-}
-
-static int write_entry(const struct map_writer *writer, const struct rp_entry *entry,
-		       struct rp_error *err)
-{
-	return write_line(writer, entry->address, rp_entry_size(writer->map, entry), entry->type,
-			  rp_entry_name(writer->map, entry), err);
-}
-
-/*
- * The order is for util-linux, which skips what comes before _stext and names a row after its
- * last alias. An absolute _stext adds no name, and leaves the first row as it is.
- */
-static int write_map(const struct map_writer *writer, struct rp_error *err)
-{
-	const struct rp_map *map = writer->map;
-	size_t symbol = 0, other = 0;
-
-	if (write_line(writer, map->start, 0, 'A', "_stext", err))
-		return -1;
-	while (symbol < map->count || other < map->other_count) {
-		const bool other_first =
-			other < map->other_count &&
-			(symbol == map->count ||
-			 map->others[other].address <= map->symbols[symbol].address);
-
-		if (write_entry(writer,
-				other_first ? &map->others[other++] : &map->symbols[symbol++], err))
-			return -1;
-	}
-	return write_line(writer, map->end, 0, 'T', "_etext", err);
-}
-
 struct destination {
 	char map_path[PATH_MAX];
 	bool profile_exists, map_exists;
@@ -148,15 +93,13 @@ static int close_destination(struct destination *to, int rc)
 static int store(const struct destination *to, const struct rp_profile *profile,
 		 const struct rp_map *map, const char *path, struct rp_error *err)
 {
-	struct map_writer writer = { .map = map, .path = to->map_path };
-
 	if (write_profile(profile, rp_output_stream(to->profile), path, err) ||
 	    rp_output_sync(to->profile, err))
 		return -1;
 	if (!to->map)
 		return rp_output_commit(to->profile, err);
-	writer.stream = rp_output_stream(to->map);
-	if (write_map(&writer, err) || rp_output_sync(to->map, err))
+	if (rp_map_write(map, rp_output_stream(to->map), to->map_path, err) ||
+	    rp_output_sync(to->map, err))
 		return -1;
 
 	/* The map goes first, unless that would put it beside an old profile of unknown build. */

@@ -57,3 +57,20 @@ matches 'one kernel against another' \
 refuses "another kernel's map" 'does not fit' "$@" "$module/profile.gz"
 refuses 'kallsyms without root' 'run as root' -m "$fine/kallsyms.unprivileged.gz" "$fine/profile.gz"
 refuses "Debian's stub" '-dbg' -m "$fine/System.map.stub" "$fine/profile.gz"
+
+if [ ! -f "$VMLINUX" ]; then
+	echo "skip a real vmlinux: VMLINUX does not name that of ${fine##*/}"
+	exit
+fi
+set -- -m "$VMLINUX" "$fine/profile.gz"
+matches 'a real vmlinux has sizes, and loses no tick' "$(readprofile "$@" -J --top=1)" \
+	'*"total": 6610, "unknown": 0,*"chacha_permute"*"size": 684, "ticks": 2021,*'
+matches 'the hot instruction, by way of kallsyms' \
+	"$(readprofile -m "$fine/kallsyms.gz" --vmlinux "$VMLINUX" "$fine/profile.gz" --annotate chacha_permute | grep ' 1731 ')" \
+	'* 1731 * +0xa0 * mov *'
+refuses "it is not another kernel's" 'another build' -m "$module/System.map.gz" "$module/profile.gz" \
+	--vmlinux "$VMLINUX" --annotate schedule
+label=$(gzip -dc <"$fine/System.map.gz" | sed -n 's/^ffffffff81\(.*\) T entry_SYSCALL_64_after_hwframe$/\1/p')
+mkprofile 4 4194304 $((0x$label / 4 + 2))=5 >label
+gives 'without sizes a label takes the ticks' 'entry_SYSCALL_64_after_hwframe=5 *unknown*=0 total=5' -m "$fine/System.map.gz" label
+gives 'with them its function keeps them' 'entry_SYSCALL_64=5 *unknown*=0 total=5' -m "$VMLINUX" label

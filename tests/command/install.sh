@@ -6,6 +6,7 @@ if [ -n "$RUN$O" ]; then
 	echo 'skip installing: the plain build covers it'
 	exit
 fi
+needs installing tar install || exit 0
 unset MAKEFLAGS MAKELEVEL CFLAGS LDFLAGS
 installed() {
 	(cd stage && find . -type f | sort | xargs)

@@ -30,6 +30,7 @@ done <<'END'
 --diff-map small.map:--diff-map needs --diff
 --vmlinux x:--vmlinux needs --annotate
 -i --top:--info cannot be combined with --top
+-t -J:--terse cannot be combined with --json
 -r -J:--reset cannot be combined with --json
 --lookup 1000 --diff small:cannot be combined
 --save x --top:--save cannot be combined with --top

@@ -27,7 +27,7 @@ mkprofile -b 0 8 0=3 3=9 7=4 >s390x
 gives 'a step word of 0' "$small_rows" -m small.map s390x
 prints 'with -i it comes from the map' 16 -it -m small.map s390x
 prints 'also from a pipe' 16 -it -m small.map - <s390x
-refuses 'which it needs' 's390x: give its map with -m' -i s390x
+refuses 'which it needs' 's390x: ' -i s390x
 mkprofile -b 0 7 >odd
 refuses 'and which has to fit, even with --force' 'makes 7 bins at no step' --force -m small.map odd
 

@@ -9,7 +9,7 @@ mkdir -p "$corpus/text" "$corpus/elf" "$corpus/profile"
 cp System.map-samples/*.map "$corpus/text"
 for target in x86_64-linux-gnu arm-linux-gnueabihf s390x-linux-gnu; do
 	$target-as -o "$build/kernel.o" tests/command/kernel.s
-	$target-ld -N -e entry -o "$corpus/elf/$target" "$build/kernel.o"
+	$target-ld -N --no-warn-rwx-segments -e entry -o "$corpus/elf/$target" "$build/kernel.o"
 done
 "$build/tests/tools/mkprofile" -l 16 8 0=3 3=9 7=4 >"$corpus/profile/little"
 "$build/tests/tools/mkprofile" -b 0 32 0-9=1 >"$corpus/profile/zero"

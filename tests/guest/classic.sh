@@ -23,7 +23,7 @@ mkprofile 4 $(($(wc -c <snapshot) / 4 - 1)) 7=1000000 >stranger
 refuses 'a profile of the same size that is no snapshot' 'stranger: give its map with -m' stranger
 refuses 'also as the second of a sum' 'stranger: give its map with -m' snapshot stranger
 mkprofile 4 100 >short
-refuses 'a profile of another size' 'short*with -m' short
+refuses 'a profile of another size' 'short: give its map with -m' short
 
 fails '-r without root' 'needs root' as_user readprofile -r
 refuses '-M on x86' 'no profiling multiplier, so nothing was reset' -M10
@@ -45,6 +45,12 @@ holds 'a map may have more than kallsyms' readprofile -m more.map
 if ! grep -qF "$release" "$samples/demo.txt"; then
 	refuses "the demo's kernel is another build" 'demo.map.gz' -m "$samples/demo.map.gz"
 fi
+
+grep -v ' _etext$' good.map >endless.map
+mount --bind endless.map /proc/kallsyms
+cp other.map /boot/System.map
+refuses 'a kallsyms that is no map still exposes a wrong one' 'kallsyms: no _etext*/boot/System.map: another build'
+umount /proc/kallsyms
 
 cp /kernel/System.map.stub "/boot/System.map-$release"
 mkdir -p /usr/lib/debug/boot "/lib/modules/$release/build"
