@@ -72,10 +72,9 @@ static void note_overlap(struct session *session, const struct rp_summary *summa
 
 	if (session->overlap_noted || summary->shared <= all_ticks(summary) / 10)
 		return;
-	snprintf(
-		text, sizeof(text),
-		"rows overlap: %.0f%% of the ticks are shared; a smaller shift would separate them",
-		rp_share_percent(summary->shared, all_ticks(summary)));
+	snprintf(text, sizeof(text),
+		 "rows overlap (%.0f%% shared); a smaller shift would separate them",
+		 rp_share_percent(summary->shared, all_ticks(summary)));
 	say(text);
 	session->overlap_noted = true;
 }

@@ -5,11 +5,25 @@
 #include "message.h"
 #include "options.h"
 
-#define DEFAULT_TOP "20"
-#define DEFAULT_SHIFT "2"
-#define DEFAULT_PERIOD "2"
 #define DIGITS "0123456789"
 #define LONGEST_INTERVAL 1e9
+
+static const struct value {
+	const char *expected;
+	const char *fallback; /* for an option without its argument */
+} values[OPTION_COUNT] = {
+	[OPT_TOP] = { "a whole number above 0", "20" },
+	[OPT_COUNT] = { "a whole number above 0", NULL },
+	[OPT_MULTIPLIER] = { "a whole number", NULL },
+	[OPT_DURATION] = { "a number of seconds above 0", NULL },
+	[OPT_WATCH] = { "a number of seconds above 0", "2" },
+	[OPT_ENABLE] = { "[schedule,|kvm,]SHIFT, with a shift from 0 to 31", "2" },
+	[OPT_LOOKUP] = { "a hexadecimal address", NULL },
+	[OPT_SORT] = { "ticks, load, name or address", NULL },
+	[OPT_COLOR] = { "auto, never or always", "auto" },
+	[OPT_FORMAT] = { "classic, table, json, csv, svg, callgrind or pprof", NULL },
+	[OPT_JSON] = { NULL, "json" },
+};
 
 static bool is_made_of(const char *text, const char *characters)
 {
@@ -52,7 +66,7 @@ static bool parse_enable(const char *text, struct request *request)
 
 		if (length == strlen(name) && strncmp(text, name, length) == 0) {
 			request->mode = named[i];
-			text = text[length] ? text + length + 1 : DEFAULT_SHIFT;
+			text = text[length] ? text + length + 1 : values[OPT_ENABLE].fallback;
 			break;
 		}
 	}
@@ -90,61 +104,49 @@ static bool parse_format(const char *text, enum format_id *format)
 	return false;
 }
 
-/* Returns what the argument should have been, or NULL if it was. */
-static const char *convert(struct request *request, enum option_id id, const char *text)
+static bool convert(struct request *request, enum option_id id, const char *text)
 {
-	static const char positive[] = "a whole number above 0";
 	uint64_t address;
 
 	switch (id) {
 	case OPT_NO_AUTO:
 		request->flags |= RP_NATIVE;
-		return NULL;
+		return true;
 	case OPT_FORCE:
 		request->flags |= RP_FORCE;
-		return NULL;
-	case OPT_JSON:
-		request->format = FORMAT_JSON;
-		return NULL;
+		return true;
 	case OPT_TOP:
-		return parse_count(text ? text : DEFAULT_TOP, 1, UINT32_MAX, &request->top)
-			       ? NULL
-			       : positive;
+		return parse_count(text, 1, UINT32_MAX, &request->top);
 	case OPT_COUNT:
-		return parse_count(text, 1, UINT64_MAX, &request->count) ? NULL : positive;
+		return parse_count(text, 1, UINT64_MAX, &request->count);
 	case OPT_MULTIPLIER:
-		return parse_count(text, 0, UINT32_MAX, &request->multiplier) ? NULL
-									      : "a whole number";
+		return parse_count(text, 0, UINT32_MAX, &request->multiplier);
 	case OPT_DURATION:
 	case OPT_WATCH:
-		return parse_seconds(text ? text : DEFAULT_PERIOD, &request->seconds)
-			       ? NULL
-			       : "a number of seconds above 0";
+		return parse_seconds(text, &request->seconds);
 	case OPT_ENABLE:
-		return parse_enable(text ? text : DEFAULT_SHIFT, request)
-			       ? NULL
-			       : "[schedule,|kvm,]SHIFT, with a shift from 0 to 31";
+		return parse_enable(text, request);
 	case OPT_LOOKUP:
-		return parse_address(text, &address) ? NULL : "a hexadecimal address";
+		return parse_address(text, &address);
 	case OPT_SORT:
-		return parse_sort(text, &request->sort) ? NULL : "ticks, load, name or address";
+		return parse_sort(text, &request->sort);
 	case OPT_COLOR:
-		return parse_color(text ? text : "auto", &request->color) ? NULL
-									  : option_specs[id].help;
+		return parse_color(text, &request->color);
 	case OPT_FORMAT:
-		return parse_format(text, &request->format) ? NULL : option_specs[id].help;
+	case OPT_JSON:
+		return parse_format(text, &request->format);
 	default:
-		return NULL;
+		return true;
 	}
 }
 
 int parse_value(struct request *request, enum option_id id, const char *text, struct rp_error *err)
 {
 	const enum format_id before = request->format;
-	const char *expected = convert(request, id, text);
 
-	if (expected)
-		return fail(err, "--%s: '%s' is not %s", option_specs[id].name, text, expected);
+	if (!convert(request, id, text ? text : values[id].fallback))
+		return fail(err, "--%s: '%s' is not %s", option_specs[id].name, text,
+			    values[id].expected);
 	if (given(request, OPT(FORMAT) | OPT(JSON)) && request->format != before)
 		return fail(err, "two formats, %s and %s, cannot be combined", formats[before].name,
 			    formats[request->format].name);

@@ -153,6 +153,7 @@ static int watch_on_screen(struct watch *watch)
 
 	/* The table has a column for it, and a line on stderr would scroll the screen. */
 	session->overlap_noted = true;
+	session->style.steady = true;
 	hold_signals();
 	mask_signal(SIG_BLOCK, SIGWINCH);
 	mask_signal(SIG_BLOCK, SIGTSTP);

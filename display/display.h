@@ -14,6 +14,7 @@ struct style {
 	bool continued;			   /* the CSV header is already out */
 
 	bool color, utf8;
+	bool steady;  /* the table is redrawn, so its names must not move the bars */
 	size_t width; /* of the terminal, or 0 if nothing has to be cut to fit */
 
 	const char *mode; /* the kernel's profiling mode, or NULL */

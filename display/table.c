@@ -6,7 +6,8 @@
 #define GAP 2
 #define NAME_PLACE (TABLE_PLACES - 1)
 #define MIN_NAME 8
-#define MAX_PIPED_NAME 48 /* longer ones are whole too, but push their bars aside */
+#define MAX_NAME 80   /* any wider, and the eye loses the way from a name to its bar */
+#define USUAL_NAME 48 /* in a pipe a longer one is whole, and pushes its bar aside */
 #define MIN_ROOM_FOR_BARS 30
 #define MAX_BAR 60
 
@@ -96,9 +97,12 @@ static void share_width(struct table *table)
 		room = less_by(room, table->widths[place] + GAP);
 	}
 	*name = larger(*name, strlen(table->columns[NAME_PLACE]->heading));
+	if (table->style->steady)
+		*name = USUAL_NAME;
 	if (!table->style->width)
-		room = larger(room, smaller(*name, MAX_PIPED_NAME) * 3 / 2 + 1);
+		room = larger(room, smaller(*name, USUAL_NAME) * 3 / 2 + 1);
 	*name = smaller(*name, larger(MIN_NAME, room < MIN_ROOM_FOR_BARS ? room : room - room / 3));
+	*name = smaller(*name, MAX_NAME);
 	table->bar_width = smaller(less_by(room, *name + GAP), MAX_BAR);
 }
 

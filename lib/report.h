@@ -45,6 +45,9 @@ void rp_filter_symbol(const struct rp_options *options, const struct rp_map *map
 		      struct rp_matches *matches);
 bool rp_filter_passes(const struct rp_options *options, const struct rp_matches *matches);
 
+/* The length of a name without the suffixes of clones, such as .isra.0 and .cold. */
+size_t rp_function_name_length(const char *name, size_t length);
+
 /* The chance that two samples of one distribution differ this much: a of a_all, b of b_all. */
 double rp_chance_of_difference(uint64_t a, uint64_t a_all, uint64_t b, uint64_t b_all);
 

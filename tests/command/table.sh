@@ -26,7 +26,7 @@ same '--color=always' 5 "$(colours readprofile small --top --color=always)"
 
 long=$(printf 'start%0490dend' 0)
 map long.map '1000 T _stext' "1000 T $long" "1038 T b${escape}[2J$(printf '\302\233\377')é" '1080 T _etext'
-for width in 50 80 200; do
+for width in 50 80 150; do
 	COLUMNS=$width readprofile -m long.map small --top >out 2>err
 	same "it fits $width columns" "$width" "$(awk 'length > most { most = length } END { print most }' out)"
 done

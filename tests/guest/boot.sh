@@ -36,6 +36,8 @@ cp "$(command -v busybox)" "$root/bin"
 cp build/guest/readprofile build/guest/tests/tools/mkprofile build/guest/tests/tools/plain-read \
 	build/guest/tests/guest/hash "$root/usr/local/bin"
 cp "$kernel"/*.ko "$kernel/System.map.stub" "$root/kernel"
+as -o "$work/kernel.o" tests/command/kernel.s
+ld -e entry -o "$root/kernel/vmlinux" "$work/kernel.o"
 cp -R readprofile.8 System.map-samples "$root/src"
 cp -R tests/lib.sh tests/guest "$root/src/tests"
 cp tests/guest/init "$root"

@@ -64,6 +64,15 @@ for place in /boot/System.map "/lib/modules/$release/build/System.map" "/lib/mod
 	matches "without root, $place is found" "$(as_user readprofile -J)" "{\"map\": \"$place\"*chacha_permute*"
 done
 
+mkprofile 16 8 0=3 >tiny
+readprofile -m /kernel/vmlinux tiny --save tiny
+cp /kernel/vmlinux "/usr/lib/debug/boot/vmlinux-$release"
+attempt readprofile tiny --annotate entry
+matches 'an installed vmlinux is found, and without objdump the bins still show' "$status $(cat err out)" \
+	"0 *vmlinux-$release: cannot run objdump* 3   100.00     +0x0  ###*"
+attempt readprofile --annotate chacha_permute
+matches "another build's is passed over" "$status $(cat err out)" '0 chacha_permute at 0x*'
+
 holds '-r ignores -m' readprofile -m no-such-map -r
 same '-r has zeroed the counters' 0 "$(readprofile | grep -c chacha_permute)"
 refuses 'so the snapshot is no longer one' 'snapshot: give its map with -m' snapshot

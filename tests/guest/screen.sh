@@ -27,7 +27,7 @@ state() {
 # The shell reads its commands from a FIFO, so that no line editor changes the tty's modes.
 mkfifo commands
 # shellcheck disable=SC2016 # it is for that shell to expand
-LC_ALL=C.utf8 tmux -f /dev/null new-session -d -x 80 -y 24 \
+LC_ALL=C.utf8 tmux -f /dev/null new-session -d -e LC_ALL=C -x 80 -y 24 \
 	'trap : INT; while read -r line <commands; do clear; (eval "$line"); echo "status $?"; done'
 
 run() {
@@ -42,7 +42,7 @@ holds '--watch draws the table' eventually shows chacha_permute
 matches 'on the alternate screen, without a cursor' "$(state)" '1 0 *'
 matches 'with its heading on top' "$(screen | head -n 1)" '* ticks in * s, step 4, cpu mode*'
 tmux resize-window -x 120 -y 24
-holds 'it follows a wider window' eventually is_wider_than 90
+holds 'it follows a wider window' eventually is_wider_than 100
 tmux resize-window -x 60 -y 12
 sleep 2
 matches 'and a smaller one' "$(screen)" '* ticks in *chacha_permute*sampling error*'
