@@ -65,6 +65,8 @@ static int open_destination(struct destination *to, const struct rp_map *map, co
 	if (rp_decompressor(path))
 		return rp_fail(err, RP_ERROR_INPUT,
 			       "%s: a capture is saved uncompressed: drop the suffix", path);
+	if (strlen(path) + strlen(".map") >= sizeof(to->map_path))
+		return rp_fail(err, RP_ERROR_INPUT, "%s: the name is too long", path);
 	rp_map_beside(path, to->map_path, sizeof(to->map_path));
 	if (check_regular(path, &to->profile_exists, err) ||
 	    check_regular(to->map_path, &to->map_exists, err) ||

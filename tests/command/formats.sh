@@ -56,11 +56,11 @@ all_formats() {
 		readprofile small --format $format 2>&1
 	done | LC_ALL=C tr -cd ' .,0-9a-z\n'
 }
-if needs 'a decimal comma' localedef && localedef -i de_DE -f ISO-8859-1 "$PWD/comma" 2>err; then
+if localedef -i de_DE -f ISO-8859-1 "$PWD/comma" 2>err; then
 	same 'the locale has a decimal comma' , "$(LOCPATH=$PWD LC_ALL=comma locale decimal_point)"
 	same 'and the output has none' "$(all_formats)" "$(export LOCPATH="$PWD" LC_ALL=comma && all_formats)"
 else
-	echo 'skip a decimal comma: needs the source of the locale de_DE'
+	echo 'skip a decimal comma: needs localedef and the source of de_DE'
 fi
 
 # The demo's ticks again, in bins 64 times as wide and with some in the last.

@@ -74,7 +74,7 @@ same 'with the same letters' "$(sed -n 's/^ \(-.\), \(--[a-z-]*\).*/\1 \2/p' hel
 same 'so has the completion' "$options" "$(sed -n "/local options=/,/'\$/p" "$top/readprofile.bash" | long_options)"
 
 framework=/usr/share/bash-completion/bash_completion
-if [ -f $framework ] && needs completion bash; then
+if [ -f $framework ]; then
 	# shellcheck disable=SC2016 # it is for bash to expand
 	complete='. "$0"; . "$1"; shift; COMP_WORDS=(readprofile "$@") COMP_CWORD=$# COMP_LINE="readprofile $*"
 		COMP_POINT=${#COMP_LINE}; _readprofile; echo "${COMPREPLY[*]}"'

@@ -65,8 +65,11 @@ same 'a pipe that delivers in pieces' "$small_rows" \
 
 for pair in gzip:gz xz:xz zstd:zst; do
 	tool=${pair%:*} suffix=${pair#*:}
-	needs ".$suffix files" "$tool" || continue
-	"$tool" <small >"-p \$(x);.$suffix"
+	if ! env "$tool" <small >packed 2>err; then
+		echo "skip .$suffix files: needs $tool"
+		continue
+	fi
+	cp packed "-p \$(x);.$suffix"
 	"$tool" <small.map >"map.$suffix"
 	gives ".$suffix files, whatever their names" "$small_rows" -m "map.$suffix" -p "-p \$(x);.$suffix"
 	head -c $(($(wc -c <"map.$suffix") - 3)) "map.$suffix" >"cut.$suffix"
