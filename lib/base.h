@@ -30,7 +30,7 @@ void rp_error_set_errno(struct rp_error *err, const char *subject);
 void *rp_alloc(size_t count, size_t size, struct rp_error *err);
 char *rp_copy(const char *string, struct rp_error *err);
 
-/* Memory to read into: aligned for fast copying, and not cleared. The size is whole pages. */
+/* Memory to read into, which is not cleared. */
 void *rp_alloc_block(size_t size, struct rp_error *err);
 
 /* A growing array of bytes or of structures; free() its data. */

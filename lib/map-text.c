@@ -131,6 +131,12 @@ __attribute__((noinline)) static int read_lines(struct reader *reader, const cha
 	return 0;
 }
 
+/* The kernel lists its own symbols in order, and is slow at it: a third are past the text. */
+static bool has_whole_text(const struct reader *reader, const struct rp_input *input)
+{
+	return input->procfs && reader->builder->stext.seen && reader->builder->etext.seen;
+}
+
 /* The block already holds so many bytes. An unfinished line moves to its front for the next. */
 static int read_blocks(struct reader *reader, struct rp_input *input, char *block, size_t held,
 		       struct rp_error *err)
@@ -159,7 +165,7 @@ static int read_blocks(struct reader *reader, struct rp_input *input, char *bloc
 		if (is_too_long(rest, held))
 			return reject_line(reader, rest, held, err);
 		memmove(block, rest, held);
-	} while (got > 0);
+	} while (got > 0 && !has_whole_text(reader, input));
 	return 0;
 }
 

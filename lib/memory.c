@@ -5,7 +5,6 @@
 
 #include "base.h"
 
-#define CACHE_LINE 64
 #define FIRST_CAPACITY ((size_t)4 << 10)
 #define SMALL_LIMIT ((size_t)64 << 10) /* what outgrows this is likely to fill a huge page */
 #define HUGE_PAGE ((size_t)2 << 20)
@@ -31,7 +30,7 @@ char *rp_copy(const char *string, struct rp_error *err)
 
 void *rp_alloc_block(size_t size, struct rp_error *err)
 {
-	return checked(aligned_alloc(CACHE_LINE, size), err);
+	return checked(malloc(size), err);
 }
 
 /* Faulting in a map's memory 4 KiB at a time would take as long as parsing it. */

@@ -9,12 +9,12 @@
 #define PROFILE_LIMIT ((uint64_t)4 << 30)
 
 /* A block of a file stays in the cache. A live one is larger: each read may stop every CPU. */
-#define FILE_BLOCK ((size_t)128 << 10)
+#define FILE_BLOCK ((size_t)256 << 10)
 #define LIVE_BLOCK ((size_t)1 << 20)
 
-/* Zeroes are skipped a page at a time, and in a page that has ticks, a line at a time. */
-#define PAGE_WORDS 1024
-#define LINE_WORDS 16
+/* Zeroes are skipped a cache line at a time. */
+#define LINE_BYTES ((size_t)64)
+#define LINE_WORDS (LINE_BYTES / WORD)
 
 struct scan {
 	struct rp_input input;
@@ -56,48 +56,51 @@ static int check_length(struct rp_shape *shape, uint64_t length, struct rp_error
 	return 0;
 }
 
+/* Not memcmp(): it goes byte by byte in a small libc, and its vectors are slow in an emulator. */
 static bool is_zero_line(const uint32_t *words)
 {
-	uint64_t pairs[LINE_WORDS / 2];
+	uint64_t bits = 0;
 
-	memcpy(pairs, words, sizeof(pairs));
-	return !(pairs[0] | pairs[1] | pairs[2] | pairs[3] | pairs[4] | pairs[5] | pairs[6] |
-		 pairs[7]);
+#pragma GCC unroll 8
+	for (size_t i = 0; i < LINE_WORDS; i += 2) {
+		uint64_t pair;
+
+		memcpy(&pair, words + i, sizeof(pair));
+		bits |= pair;
+	}
+	return bits == 0;
 }
 
 /* The first word is at this position in the file, where the step word is at 0. */
-static int keep_page(struct scan *scan, const uint32_t *words, uint64_t position,
+static int keep_line(struct scan *scan, const uint32_t *words, uint64_t position,
 		     struct rp_error *err)
 {
-	uint32_t *index = rp_buffer_push(&scan->index, PAGE_WORDS * sizeof(*index), err);
-	uint64_t *ticks = rp_buffer_push(&scan->ticks, PAGE_WORDS * sizeof(*ticks), err);
+	uint32_t *index = rp_buffer_push(&scan->index, LINE_WORDS * sizeof(*index), err);
+	uint64_t *ticks = rp_buffer_push(&scan->ticks, LINE_WORDS * sizeof(*ticks), err);
 	size_t kept = 0;
 
 	if (!index || !ticks)
 		return -1;
-	for (size_t line = 0; line < PAGE_WORDS; line += LINE_WORDS) {
-		if (is_zero_line(words + line))
-			continue;
-		for (size_t i = line; i < line + LINE_WORDS; i++) {
-			index[kept] = (uint32_t)(position + i - 1);
-			ticks[kept] = words[i];
-			kept += words[i] != 0;
-		}
+	for (size_t i = 0; i < LINE_WORDS; i++) {
+		index[kept] = (uint32_t)(position + i - 1);
+		ticks[kept] = words[i];
+		kept += words[i] != 0;
 	}
-	scan->index.used -= (PAGE_WORDS - kept) * sizeof(*index);
-	scan->ticks.used -= (PAGE_WORDS - kept) * sizeof(*ticks);
+	scan->index.used -= (LINE_WORDS - kept) * sizeof(*index);
+	scan->ticks.used -= (LINE_WORDS - kept) * sizeof(*ticks);
 	return 0;
 }
 
-/* The words are a whole number of pages. */
+/* The words are a whole number of lines. */
 static int keep_busy(struct scan *scan, const uint32_t *words, size_t count, uint64_t position,
 		     struct rp_error *err)
 {
-	static _Alignas(64) const uint32_t zero_page[PAGE_WORDS];
-
-	for (size_t page = 0; page < count && position + page <= scan->wanted; page += PAGE_WORDS)
-		if (memcmp(words + page, zero_page, sizeof(zero_page)) != 0 &&
-		    keep_page(scan, words + page, position + page, err))
+	if (position > scan->wanted)
+		return 0;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i += LINE_WORDS)
+		if (rarely(!is_zero_line(words + i)) &&
+		    keep_line(scan, words + i, position + i, err))
 			return -1;
 	return 0;
 }
@@ -115,7 +118,6 @@ static int take_word(struct scan *scan, uint32_t *block, struct rp_error *err)
 
 static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct rp_error *err)
 {
-	const size_t page = PAGE_WORDS * WORD;
 	uint64_t length = 0;
 	size_t got;
 
@@ -126,7 +128,7 @@ static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct r
 		if (rc < 0)
 			return -1;
 		got = (size_t)rc;
-		padding = -got % page;
+		padding = -got % LINE_BYTES;
 		memset((char *)block + got, 0, padding);
 		if (length == 0 && got >= WORD && take_word(scan, block, err))
 			return -1;
@@ -140,16 +142,18 @@ static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct r
 static int read_counters(struct scan *scan, struct rp_error *err)
 {
 	const size_t size = scan->shape->live ? LIVE_BLOCK : FILE_BLOCK;
-	uint32_t *block;
+	uint32_t *memory;
 	int rc;
 
 	if (scan->input.size > PROFILE_LIMIT)
 		return check_length(scan->shape, scan->input.size, err);
-	block = rp_alloc_block(size, err);
-	if (!block)
+
+	/* Aligned by hand, since repeated aligned_alloc() lets glibc's heap grow. */
+	memory = rp_alloc_block(size + LINE_BYTES, err);
+	if (!memory)
 		return -1;
-	rc = read_blocks(scan, block, size, err);
-	free(block);
+	rc = read_blocks(scan, memory + -(uintptr_t)memory % LINE_BYTES / WORD, size, err);
+	free(memory);
 	return rc;
 }
 

@@ -75,7 +75,7 @@ bench: $(OBJ)/bin
 	@$(TEST_ENVIRONMENT) READPROFILE="$(abspath $(PROGRAM))" sh tests/bench/run.sh $(PARTS)
 
 bench-kernel: build/guest
-	@printf '| Kernel | ms | Reading, ms | Times reading | Peak KiB |\n|---|---|---|---|---|\n'
+	@printf '| Kernel | ms | Reading, ms | Times reading | Peak MiB |\n|---|---|---|---|---|\n'
 	@for series in 6.1 6.12; do sh tests/guest/boot.sh $$series tests/guest/bench.sh profile=2 || exit; done
 
 lint:

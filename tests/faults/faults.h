@@ -17,6 +17,7 @@
 /* Counts a call. If it is the one to fail, sets errno and returns true. */
 bool fault(int errnum);
 
+#define malloc(...) (fault(ENOMEM) ? NULL : malloc(__VA_ARGS__))
 #define calloc(...) (fault(ENOMEM) ? NULL : calloc(__VA_ARGS__))
 #define realloc(...) (fault(ENOMEM) ? NULL : realloc(__VA_ARGS__))
 #define aligned_alloc(...) (fault(ENOMEM) ? NULL : aligned_alloc(__VA_ARGS__))

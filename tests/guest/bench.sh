@@ -18,8 +18,9 @@ row() {
 	awk "BEGIN { printf \"| $(uname -r | cut -d. -f1,2), $1 | %.1f | %.1f | %.2f | $4 |\n\", $2, $3, ($2) / ($3) }"
 }
 
+# busybox takes the kernel's KiB for pages.
 peak() {
-	command time -f %M "$@" 2>&1 >/dev/null | tail -n 1
+	command time -f %M "$@" 2>&1 >/dev/null | awk 'END { printf "%.1f", $1 / 4096 }'
 }
 
 random_bytes 2
