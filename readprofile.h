@@ -11,7 +11,7 @@
  * - A call that fails returns NULL or -1, fills the caller's struct rp_error and changes nothing.
  * - The caller owns what a call returns, until the matching _free(), which accepts NULL.
  * - An input path may be "-" for standard input, or end in .gz, .xz or .zst.
- * - Maps, profiles and reports never change once made, so threads may share them.
+ * - A call does not change what it takes as const, so threads may share maps and profiles.
  */
 #ifndef READPROFILE_H
 #define READPROFILE_H
@@ -108,8 +108,11 @@ struct rp_histogram {
 struct rp_profile *rp_profile_read(const char *path, const struct rp_map *map, unsigned int flags,
 				   struct rp_error *err);
 
-/* Takes a new snapshot from the same file, without checking the map again. */
-struct rp_profile *rp_profile_reread(const struct rp_profile *profile, struct rp_error *err);
+/*
+ * Measures an interval: brings a snapshot of the running kernel's profile up to date, and returns
+ * the ticks that came meanwhile. After RP_ERROR_RESET the snapshot is up to date as well.
+ */
+struct rp_profile *rp_profile_advance(struct rp_profile *snapshot, struct rp_error *err);
 
 /* Both make a new profile, named after the first, from two of equal step and length. */
 struct rp_profile *rp_profile_sum(const struct rp_profile *profile, const struct rp_profile *other,

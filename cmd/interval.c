@@ -19,13 +19,13 @@ static void read_clocks(struct interval *interval)
 
 int interval_begin(struct interval *interval, struct session *session)
 {
-	struct rp_profile *fresh = rp_profile_reread(session->profile, session->err);
+	/* What happened while the inputs were loaded is no part of it. */
+	struct rp_profile *before = rp_profile_advance(session->profile, session->err);
 
 	*interval = (struct interval){ .counts_time = rp_kernel_mode() == RP_MODE_CPU };
-	if (!fresh)
+	if (!before && session->err->code != RP_ERROR_RESET)
 		return -1;
-	rp_profile_free(session->profile);
-	session->profile = fresh;
+	rp_profile_free(before);
 	read_clocks(interval);
 	return 0;
 }
@@ -48,28 +48,16 @@ int interval_lap(struct interval *interval, struct session *session)
 {
 	const double start = interval->start;
 	const uint64_t kernel_ticks = interval->kernel_ticks;
-	struct rp_profile *before = session->profile;
-	struct rp_profile *after = rp_profile_reread(before, session->err);
 
-	if (!after)
-		return -1;
+	rp_profile_free(interval->ticks);
+	interval->ticks = rp_profile_advance(session->profile, session->err);
+	interval->note[0] = '\0';
 	read_clocks(interval);
 	session->style.seconds = interval->start - start;
-	session->profile = after;
-	rp_profile_free(interval->ticks);
-	interval->ticks = rp_profile_since(after, before, session->err);
-	interval->note[0] = '\0';
-	rp_profile_free(before);
-	if (interval->ticks) {
-		note_missing_time(interval, kernel_ticks);
-		return 0;
-	}
-	if (session->err->code == RP_ERROR_RESET)
-		snprintf(
-			session->err->message, sizeof(session->err->message),
-			"%s: the counters were reset during the interval, so there are no figures for it",
-			session->request->profiles.items[0]);
-	return -1;
+	if (!interval->ticks)
+		return -1;
+	note_missing_time(interval, kernel_ticks);
+	return 0;
 }
 
 /* Waits out the duration, or until Ctrl-C. */

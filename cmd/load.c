@@ -85,15 +85,6 @@ static int load_baseline(struct session *session, const char *path)
 	return session->base ? 0 : -1;
 }
 
-static int check_live(const struct session *session, const char *path)
-{
-	if (!given(session->request, INTERVALS) || strcmp(path, RP_LIVE_PROFILE) == 0 ||
-	    (strcmp(path, "-") != 0 && rp_profile_is_live(path)))
-		return 0;
-	return fail(session->err, "%s: only the running kernel's profile has intervals to measure",
-		    path);
-}
-
 static int load_profiles(struct session *session)
 {
 	const struct request *request = session->request;
@@ -111,7 +102,7 @@ int load_inputs(struct session *session)
 	const struct request *request = session->request;
 	const char *first = request->profiles.items[0], *baseline = request->argument[OPT_DIFF];
 
-	if (check_live(session, first) || load_map(session, first) || load_profiles(session))
+	if (load_map(session, first) || load_profiles(session))
 		return -1;
 	return baseline && load_baseline(session, baseline) ? -1 : load_vmlinux(session);
 }

@@ -1,5 +1,6 @@
 /* --watch: a report for each interval, redrawn on a terminal and appended anywhere else. */
 #include <stdlib.h>
+#include <sys/prctl.h>
 
 #include "interval.h"
 #include "screen.h"
@@ -172,6 +173,9 @@ int run_watch(struct session *session)
 	if (prepare_report(session) || interval_begin(&watch.interval, session))
 		return -1;
 	mask_signal(SIG_BLOCK, SIGINT);
+
+	/* Given time, the kernel would fill the unused space around the map with huge pages. */
+	prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
 	watch.on_screen =
 		output_is_screen(session) && (formats[session->request->format].takes & OPT(COLOR));
 	rc = watch.on_screen ? watch_on_screen(&watch) : watch_frames(&watch);

@@ -139,22 +139,19 @@ static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct r
 	return check_length(scan->shape, length, err);
 }
 
-static int read_counters(struct scan *scan, struct rp_error *err)
+static int read_counters(struct scan *scan, uint32_t **block, struct rp_error *err)
 {
 	const size_t size = scan->shape->live ? LIVE_BLOCK : FILE_BLOCK;
-	uint32_t *memory;
-	int rc;
 
 	if (scan->input.size > PROFILE_LIMIT)
 		return check_length(scan->shape, scan->input.size, err);
 
 	/* Aligned by hand, since repeated aligned_alloc() lets glibc's heap grow. */
-	memory = rp_alloc_block(size + LINE_BYTES, err);
-	if (!memory)
+	if (!*block)
+		*block = rp_alloc_block(size + LINE_BYTES, err);
+	if (!*block)
 		return -1;
-	rc = read_blocks(scan, memory + -(uintptr_t)memory % LINE_BYTES / WORD, size, err);
-	free(memory);
-	return rc;
+	return read_blocks(scan, *block + -(uintptr_t)*block % LINE_BYTES / WORD, size, err);
 }
 
 static int open_scan(struct scan *scan, const char *path, struct rp_error *err)
@@ -168,14 +165,14 @@ static int open_scan(struct scan *scan, const char *path, struct rp_error *err)
 }
 
 int rp_profile_scan(struct rp_profile *profile, const char *path, uint64_t text_size,
-		    struct rp_error *err)
+		    uint32_t **block, struct rp_error *err)
 {
 	struct scan scan = { .shape = &profile->shape, .wanted = text_size };
 	int rc;
 
 	if (open_scan(&scan, path, err))
 		return -1;
-	rc = read_counters(&scan, err);
+	rc = read_counters(&scan, block, err);
 	rp_input_close(&scan.input);
 	profile->index = scan.index.data;
 	profile->ticks = scan.ticks.data;
@@ -196,12 +193,15 @@ static int read_first_word(const struct scan *scan, struct rp_error *err)
 int rp_shape_read(struct rp_shape *shape, const char *path, struct rp_error *err)
 {
 	struct scan scan = { .shape = shape };
+	uint32_t *block = NULL;
 	int rc;
 
 	if (open_scan(&scan, path, err))
 		return -1;
-	rc = scan.input.size >= WORD ? read_first_word(&scan, err) : read_counters(&scan, err);
+	rc = scan.input.size >= WORD ? read_first_word(&scan, err)
+				     : read_counters(&scan, &block, err);
 	rp_input_close(&scan.input);
+	free(block);
 	free(scan.index.data);
 	free(scan.ticks.data);
 	return rc;

@@ -37,6 +37,7 @@ void rp_profile_free(struct rp_profile *profile)
 	free(profile->path);
 	free(profile->index);
 	free(profile->ticks);
+	free(profile->block);
 	free(profile);
 }
 
@@ -56,37 +57,64 @@ static struct rp_profile *decode_counters(struct rp_profile *profile)
 struct rp_profile *rp_profile_load(const char *path, const struct rp_map *map, unsigned int flags,
 				   struct rp_error *err)
 {
-	const bool unbounded = map->open_ended || (flags & RP_FORCE);
+	const uint64_t text_size = flags & RP_FORCE ? UINT64_MAX : map->end - map->start;
 	struct rp_profile *profile = profile_new(path, err);
+	uint32_t *block = NULL;
+	const int rc =
+		profile ? rp_profile_scan(profile, profile->path, text_size, &block, err) : -1;
 
-	if (profile &&
-	    !rp_profile_scan(profile, profile->path, unbounded ? UINT64_MAX : map->end - map->start,
-			     err) &&
-	    !rp_profile_settle(profile, map, flags, err))
+	free(block);
+	if (rc == 0 && rp_profile_settle(profile, map, flags, err) == 0)
 		return decode_counters(profile);
 	rp_profile_free(profile);
 	return NULL;
 }
 
-static int scan_again(struct rp_profile *profile, const struct rp_shape *before,
-		      struct rp_error *err)
+/* The running kernel's step and length never change, so there is nothing to settle again. */
+static struct rp_profile *read_again(struct rp_profile *snapshot, struct rp_error *err)
 {
-	if (rp_profile_scan(profile, profile->path, (uint64_t)before->bins << profile->shift, err))
-		return -1;
-	if (profile->shape.word != before->word || profile->shape.bins != before->bins)
-		return rp_fail(err, RP_ERROR_MISMATCH, "%s: its step or length has changed",
-			       profile->path);
-	return 0;
-}
+	struct rp_profile *fresh;
 
-struct rp_profile *rp_profile_reread(const struct rp_profile *profile, struct rp_error *err)
-{
-	struct rp_profile *fresh = rp_profile_like(profile, err);
-
-	if (fresh && scan_again(fresh, &profile->shape, err) == 0)
+	if (!snapshot->shape.live || strcmp(snapshot->path, "-") == 0) {
+		rp_error_set(err, RP_ERROR_INPUT,
+			     "%s: only the running kernel's profile has intervals to measure",
+			     snapshot->path);
+		return NULL;
+	}
+	fresh = rp_profile_like(snapshot, err);
+	if (fresh && rp_profile_scan(fresh, fresh->path, UINT64_MAX, &snapshot->block, err) == 0)
 		return decode_counters(fresh);
 	rp_profile_free(fresh);
 	return NULL;
+}
+
+static void move_counters(struct rp_profile *to, struct rp_profile *from)
+{
+	free(to->index);
+	free(to->ticks);
+	to->index = from->index;
+	to->ticks = from->ticks;
+	to->busy = from->busy;
+	to->sum = from->sum;
+	from->index = NULL;
+	from->ticks = NULL;
+}
+
+struct rp_profile *rp_profile_advance(struct rp_profile *snapshot, struct rp_error *err)
+{
+	struct rp_profile *fresh = read_again(snapshot, err);
+	struct rp_profile *ticks = fresh ? rp_profile_since(fresh, snapshot, err) : NULL;
+	const bool reset = fresh && !ticks && err->code == RP_ERROR_RESET;
+
+	if (reset)
+		rp_error_set(
+			err, RP_ERROR_RESET,
+			"%s: the counters were reset during the interval, so it has no figures",
+			snapshot->path);
+	if (ticks || reset)
+		move_counters(snapshot, fresh);
+	rp_profile_free(fresh);
+	return ticks;
 }
 
 int rp_profile_match(const struct rp_profile *profile, const struct rp_profile *other,

@@ -13,16 +13,18 @@ struct rp_profile {
 	size_t busy;
 	uint32_t *index;
 	uint64_t *ticks;
+	uint32_t *block; /* to read into; kept by a snapshot that advances, so its memory is flat */
 };
 
 #pragma GCC visibility push(hidden)
 
 /*
  * Reads a file's shape, and its counters into profile->index and profile->ticks as they are
- * stored. Counters beyond what a text of this size can have are passed over.
+ * stored. Counters beyond what a text of this size can have are passed over. It reads into
+ * *block, which it allocates if that is NULL, and which the caller frees.
  */
 int rp_profile_scan(struct rp_profile *profile, const char *path, uint64_t text_size,
-		    struct rp_error *err);
+		    uint32_t **block, struct rp_error *err);
 
 /* Sets profile->shift and profile->swapped from profile->shape. The map may be NULL. */
 int rp_profile_settle(struct rp_profile *profile, const struct rp_map *map, unsigned int flags,

@@ -69,7 +69,7 @@ for pair in gzip:gz xz:xz zstd:zst; do
 		echo "skip .$suffix files: needs $tool"
 		continue
 	fi
-	cp packed "-p \$(x);.$suffix"
+	cp packed "./-p \$(x);.$suffix"
 	"$tool" <small.map >"map.$suffix"
 	gives ".$suffix files, whatever their names" "$small_rows" -m "map.$suffix" -p "-p \$(x);.$suffix"
 	head -c $(($(wc -c <"map.$suffix") - 3)) "map.$suffix" >"cut.$suffix"
