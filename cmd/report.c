@@ -59,7 +59,9 @@ int prepare_report(struct session *session)
 	style->histogram = given(request, OPT(HISTBIN));
 	style->counters = given(request, OPT(COUNTERS));
 	style->one_line = given(request, OPT(WATCH));
-	if (load_inputs(session) || (given(request, OPT(ANNOTATE)) && rehearse(session)))
+	if (load_inputs(session))
+		return -1;
+	if (given(request, OPT(ANNOTATE)) && given(request, INTERVALS) && rehearse(session))
 		return -1;
 	if (rp_profile_is_live(request->profiles.items[0]) && rp_kernel_mode() > RP_MODE_OFF)
 		style->mode = rp_mode_name(rp_kernel_mode());
