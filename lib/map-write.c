@@ -34,25 +34,31 @@ static int write_entry(const struct map_writer *writer, const struct rp_entry *e
 			  rp_entry_name(writer->map, entry), err);
 }
 
-/* The entry that is named _stext, or NULL if it was only an absolute one. */
-static const struct rp_entry *find_stext(const struct rp_map *map)
+static bool is_stext(const struct rp_map *map, const struct rp_entry *entry)
 {
-	const size_t other = rp_map_locate_other(map, map->start, "_stext");
+	return entry->address == map->start && strcmp(rp_entry_name(map, entry), "_stext") == 0;
+}
 
-	if (other < map->other_count && strcmp(map->other_names[other], "_stext") == 0)
-		return &map->others[other];
-	return strcmp(rp_entry_name(map, map->symbols), "_stext") == 0 ? map->symbols : NULL;
+/* If _stext is none of the names, an absolute one marks the start without becoming one. */
+static int write_stext(const struct map_writer *writer, struct rp_error *err)
+{
+	const struct rp_map *map = writer->map;
+
+	if (is_stext(map, map->symbols))
+		return write_entry(writer, map->symbols, err);
+	for (size_t i = 0; i < map->other_count; i++)
+		if (is_stext(map, &map->others[i]))
+			return write_entry(writer, &map->others[i], err);
+	return write_line(writer, map->start, 0, 'A', "_stext", err);
 }
 
 /* The order suits util-linux, which skips all before _stext and names a row by its last alias. */
 int rp_map_write(const struct rp_map *map, FILE *stream, const char *path, struct rp_error *err)
 {
 	const struct map_writer writer = { map, stream, path };
-	const struct rp_entry *const stext = find_stext(map);
 	size_t symbol = 0, other = 0;
 
-	if (stext ? write_entry(&writer, stext, err)
-		  : write_line(&writer, map->start, 0, 'A', "_stext", err))
+	if (write_stext(&writer, err))
 		return -1;
 	while (symbol < map->count || other < map->other_count) {
 		const bool other_first =
@@ -62,7 +68,7 @@ int rp_map_write(const struct rp_map *map, FILE *stream, const char *path, struc
 		const struct rp_entry *entry =
 			other_first ? &map->others[other++] : &map->symbols[symbol++];
 
-		if (entry != stext && write_entry(&writer, entry, err))
+		if (!is_stext(map, entry) && write_entry(&writer, entry, err))
 			return -1;
 	}
 	return write_line(&writer, map->end, 0, 'T', "_etext", err);

@@ -71,6 +71,6 @@ matches 'the hot instruction, by way of kallsyms' \
 refuses "it is not another kernel's" 'another build' -m "$module/System.map.gz" "$module/profile.gz" \
 	--vmlinux "$VMLINUX" --annotate schedule
 label=$(gzip -dc <"$fine/System.map.gz" | sed -n 's/^ffffffff81\(.*\) T entry_SYSCALL_64_after_hwframe$/\1/p')
-mkprofile 4 4194304 $((0x$label / 4 + 2))=5 >label
-gives 'without sizes a label takes the ticks' 'entry_SYSCALL_64_after_hwframe=5 *unknown*=0 total=5' -m "$fine/System.map.gz" label
-gives 'with them its function keeps them' 'entry_SYSCALL_64=5 *unknown*=0 total=5' -m "$VMLINUX" label
+mkprofile 4 4194304 $((0x$label / 4 + 2))=5 >inside
+gives 'without sizes a label takes the ticks' 'entry_SYSCALL_64_after_hwframe=5 *unknown*=0 total=5' -m "$fine/System.map.gz" inside
+gives 'with them its function keeps them' 'entry_SYSCALL_64=5 *unknown*=0 total=5' -m "$VMLINUX" inside
