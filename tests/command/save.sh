@@ -19,7 +19,7 @@ for file in "$samples"/*.map; do
 	[ "${file##*/}" = hidden.map ] && continue
 	rm -f copy.map
 	readprofile -m "$file" even --save copy
-	same "${file##*/} is saved whole" "$(readprofile -a --format csv -m "$file" even)" "$(readprofile -a --format csv copy)"
+	prints "${file##*/} is saved whole" "$(readprofile -a --format csv -m "$file" even)" -a --format csv copy
 done
 
 cp small mine

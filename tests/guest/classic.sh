@@ -29,7 +29,7 @@ fails '-r without root' 'needs root' as_user readprofile -r
 refuses '-M on x86' 'no profiling multiplier, so nothing was reset' -M10
 refuses '-r on a saved profile' 'snapshot: not the running' -r -p snapshot
 refuses '-r on the running profile and a saved one' 'snapshot: not the running' -r /proc/profile snapshot
-matches 'none of them reset anything' "$(readprofile)" '* chacha_permute *'
+same 'none of them reset anything' yes "$(readprofile | has_workload)"
 before=$(cat /proc/sys/kernel/hostname)
 refuses '-r on another file in /proc' 'hostname' -r -p /proc/sys/kernel/hostname
 same 'which is left alone' "$before" "$(cat /proc/sys/kernel/hostname)"
@@ -74,5 +74,5 @@ attempt readprofile --annotate chacha_permute
 matches "another build's is passed over" "$status $(cat err out)" '0 chacha_permute at 0x*'
 
 holds '-r ignores -m' readprofile -m no-such-map -r
-same '-r has zeroed the counters' 0 "$(readprofile | grep -c chacha_permute)"
+same '-r has zeroed the counters' no "$(readprofile | has_workload)"
 refuses 'so the snapshot is no longer one' 'snapshot: give its map with -m' snapshot

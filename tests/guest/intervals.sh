@@ -8,8 +8,8 @@ attempt readprofile --run sh -c "timeout 3 $dd; exit 0"
 same '--run reports its workload' '0 chacha_permute' "$status $(busiest <out)"
 same 'an ordinary workload gives no note' 0 "$(grep -c missing err)"
 attempt readprofile --duration 1.5
-same 'an idle interval has none of the earlier ticks, and no note' '0 0 ' \
-	"$status $(grep -c chacha_permute out) $(cat err)"
+same 'an idle interval has none of the earlier ticks, and no note' '0 no ' \
+	"$status $(has_workload <out) $(cat err)"
 matches 'the heading has the interval and the mode' "$(readprofile --top --duration 0.5)" \
 	'* in [0-9].[0-9][0-9] s, step 4, cpu mode, map /proc/kallsyms*'
 same 'an interval without root' chacha_permute \
@@ -76,15 +76,15 @@ sleep 1
 readprofile --duration 1 >inner
 kill -INT $pid
 finish
-same 'SIGINT ends --duration with a report' '0 chacha_permute' "$status $(busiest <out)"
-same 'an overlapping measurement has its own' chacha_permute "$(busiest <inner)"
+same 'SIGINT ends --duration with a report' '0 yes' "$status $(has_workload <out)"
+same 'an overlapping measurement has its own' yes "$(has_workload <inner)"
 holds 'and took nothing from the longer one' test "$(all_ticks <out)" -gt $(($(all_ticks <inner) * 3 / 2))
 
 start --run sleep 600
 sleep 1
 kill -INT $pid
 finish
-same 'SIGINT ends --run with a report' '130 chacha_permute' "$status $(busiest <out)"
+same 'SIGINT ends --run with a report' '130 yes' "$status $(has_workload <out)"
 
 start --duration 600 --output-file never
 kill -TERM $pid

@@ -21,6 +21,11 @@ busiest() {
 	grep -v ' total ' | sort -nr | awk 'NR == 1 { print $2 }'
 }
 
+# Whether a classic report has more of that workload than a stray tick from the kernel's own use.
+has_workload() {
+	awk '$2 == "chacha_permute" { ticks = $1 } END { print (ticks >= 10 ? "yes" : "no") }'
+}
+
 # eventually COMMAND...: waits up to a minute for it to succeed.
 eventually() {
 	for _ in $(seq 300); do
