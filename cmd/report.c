@@ -54,6 +54,7 @@ int prepare_report(struct session *session)
 {
 	const struct request *request = session->request;
 	struct style *style = &session->style;
+	enum rp_mode mode;
 
 	style->verbose = given(request, OPT(VERBOSE));
 	style->histogram = given(request, OPT(HISTBIN));
@@ -63,8 +64,9 @@ int prepare_report(struct session *session)
 		return -1;
 	if (given(request, OPT(ANNOTATE)) && given(request, INTERVALS) && rehearse(session))
 		return -1;
-	if (rp_profile_is_live(request->profiles.items[0]) && rp_kernel_mode() > RP_MODE_OFF)
-		style->mode = rp_mode_name(rp_kernel_mode());
+	mode = rp_profile_is_live(request->profiles.items[0]) ? rp_kernel_mode() : RP_MODE_UNKNOWN;
+	if (mode > RP_MODE_OFF)
+		style->mode = rp_mode_name(mode);
 	return open_output(session);
 }
 

@@ -63,3 +63,12 @@ int rp_map_match(const struct rp_map *map, const struct rp_map *other, struct rp
 		return 0;
 	return rp_map_covers(map, other, err);
 }
+
+int rp_map_match_file(const char *path, const struct rp_map *map, struct rp_error *err)
+{
+	struct rp_map *other = rp_map_read(path, 0, err);
+	const int rc = other ? rp_map_match(other, map, err) : -1;
+
+	rp_map_free(other);
+	return rc;
+}

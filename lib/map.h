@@ -60,6 +60,9 @@ void rp_map_symbol(const struct rp_map *map, size_t index, struct rp_symbol *sym
 /* Succeeds if the map has every name of part, at the same offset from _stext. */
 int rp_map_covers(const struct rp_map *map, const struct rp_map *part, struct rp_error *err);
 
+/* rp_map_match() with the map in a file. */
+int rp_map_match_file(const char *path, const struct rp_map *map, struct rp_error *err);
+
 int rp_map_write(const struct rp_map *map, FILE *stream, const char *path, struct rp_error *err);
 
 struct rp_map *rp_map_find_running(const char *profile, struct rp_error *err);

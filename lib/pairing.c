@@ -52,15 +52,7 @@ struct rp_map *rp_map_find(const char *profile, unsigned int flags, struct rp_er
 
 static int check_map_beside(const char *beside, const struct rp_map *map, struct rp_error *err)
 {
-	struct rp_map *own;
-	int rc;
-
-	if (rp_same_file(beside, map->path))
-		return 0;
-	own = rp_map_read(beside, 0, err);
-	rc = own ? rp_map_match(own, map, err) : -1;
-	rp_map_free(own);
-	return rc;
+	return rp_same_file(beside, map->path) ? 0 : rp_map_match_file(beside, map, err);
 }
 
 static int check_snapshot(const struct rp_profile *profile, const struct rp_map *map,

@@ -48,17 +48,6 @@ static int check_regular(const char *path, bool *exists, struct rp_error *err)
 	return 0;
 }
 
-static int check_old_map(const char *path, const struct rp_map *map, struct rp_error *err)
-{
-	struct rp_map *old = rp_map_read(path, 0, err);
-	const int rc = old ? rp_map_match(old, map, err) : -1;
-
-	if (rc)
-		rp_error_append(err, "; remove it, or save under another name");
-	rp_map_free(old);
-	return rc;
-}
-
 static int open_destination(struct destination *to, const struct rp_map *map, const char *path,
 			    struct rp_error *err)
 {
@@ -79,8 +68,10 @@ static int open_destination(struct destination *to, const struct rp_map *map, co
 	/* The user's own map may hold more than the text, which a rewrite would lose. */
 	if (rp_same_file(to->map_path, map->path))
 		return 0;
-	if (to->map_exists && check_old_map(to->map_path, map, err))
+	if (to->map_exists && rp_map_match_file(to->map_path, map, err)) {
+		rp_error_append(err, "; remove it, or save under another name");
 		return -1;
+	}
 	to->map = rp_output_open_private(to->map_path, err);
 	return to->map ? 0 : -1;
 }
