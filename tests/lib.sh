@@ -11,8 +11,23 @@ scratch=$(mktemp -d) || exit 1
 trap 'cd / && rm -rf "$scratch"' EXIT
 cd "$scratch" || exit 1
 
+# witness.sh adds a line to this file for each run of the product.
+ENDINGS=$scratch/.endings
+export ENDINGS
+: >"$ENDINGS"
+
+# What went wrong in the runs since the last check. A check without a run of its own looks at the
+# results of those before it, so their verdict stands.
+surprises() {
+	if [ -s "$ENDINGS" ]; then
+		grep -avx expected "$ENDINGS" >"$ENDINGS.last"
+		: >"$ENDINGS"
+	fi
+	[ -s "$ENDINGS.last" ]
+}
+
 pass() {
-	printf 'ok %s\n' "$1"
+	if surprises; then fail "$1" "$(cat "$ENDINGS.last")"; else printf 'ok %s\n' "$1"; fi
 }
 
 # fail NAME DETAIL...
@@ -20,6 +35,7 @@ fail() {
 	printf 'FAIL %s\n' "$1"
 	shift
 	printf '%s\n' "$@" | sed -e 's/^/    /' -e 40q
+	surprises || true
 }
 
 # needs NAME PROGRAM...: true if all are installed; otherwise the test is skipped.
@@ -55,9 +71,13 @@ holds() {
 }
 
 # attempt COMMAND...: leaves the status in $status, and the output in the files out and err.
+# The product may end with 1 here, or with a status in $also_expected.
+also_expected=
 attempt() {
 	status=0
+	export MAY_END_WITH="1 $also_expected"
 	"$@" >out 2>err || status=$?
+	MAY_END_WITH=
 }
 
 # prints NAME EXPECTED ARGUMENT...: readprofile succeeds and prints exactly that.

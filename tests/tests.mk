@@ -27,13 +27,17 @@ $(OBJ)/faulty/readprofile: FORCE
 	@+$(SUBMAKE) O=$(@D) CPPFLAGS='$(CPPFLAGS) -include tests/faults/faults.h' \
 		EXTRA_SOURCES=tests/faults/faults.c $@
 
+# Each takes a name and a program; the first also what to run it with.
+link_program = printf '\#!/bin/sh\nexec %s "%s" "$$@"\n' '$(3)' '$(abspath $(2))' >$@/$(1) && chmod +x $@/$(1)
+link_product = $(call link_program,$(1),$(or $(STUB),$(2)),/bin/sh "$(CURDIR)/tests/witness.sh" $(RUN))
+
 # What the shell tests find on their PATH. RUN is an emulator, for a cross build.
 $(OBJ)/bin: $(PROGRAM) $(TOOLS) FORCE
 	@mkdir -p $@
-	@for program in $(PROGRAM) $(TOOLS); do \
-		printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(RUN)' "$$PWD/$$program" >$@/$${program##*/}; \
-		chmod +x $@/$${program##*/}; \
-	done
+	@$(foreach tool,$(TOOLS),$(call link_program,$(notdir $(tool)),$(tool),$(RUN));)
+	@$(call link_product,readprofile,$(PROGRAM))
+	@$(call link_product,faulty-readprofile,$(OBJ)/faulty/readprofile)
+	@$(call link_product,hottest,$(OBJ)/examples/hottest)
 
 test-programs: $(PROGRAM) $(UNIT_TESTS) $(TOOLS)
 guest-programs: $(PROGRAM) $(TOOLS) $(GUEST_TOOLS)
@@ -42,6 +46,15 @@ fuzz-programs: $(FUZZERS) $(TOOLS)
 check: test-programs $(OBJ)/bin $(OBJ)/faulty/readprofile
 	@$(TEST_ENVIRONMENT) RUN='$(RUN)' CC='$(CC)' O='$(O)' \
 		sh tests/run.sh $(UNIT_TESTS) tests/command/*.sh
+
+# The tests must be able to fail: with a product that only exits with 99, none may pass.
+check-stub:
+	@mkdir -p build/stub
+	@printf '#!/bin/sh\nexit 99\n' >build/stub/exit-99 && chmod +x build/stub/exit-99
+	@+$(SUBMAKE) O=build/stub STUB=build/stub/exit-99 UNIT_TESTS= V=1 check >build/stub/log 2>&1 || true
+	@! grep -a '^ok ' build/stub/log
+	@grep -a '^0 passed, [1-9][0-9]* failed$$' build/stub/log >build/stub/count
+	@echo "Against a stub, none of $$(cut -d' ' -f3 build/stub/count) command tests passes"
 
 check-sanitized:
 	@+$(SUBMAKE) O=build/sanitized CFLAGS='$(SANITIZE)' check
@@ -81,5 +94,5 @@ bench-kernel: build/guest
 lint:
 	@+sh tests/lint.sh '$(BASE_FLAGS)'
 
-.PHONY: test-programs guest-programs fuzz-programs check check-sanitized check-musl check-armhf \
+.PHONY: test-programs guest-programs fuzz-programs check check-stub check-sanitized check-musl check-armhf \
 	check-s390x check-kernel record-demo fuzz bench bench-kernel lint

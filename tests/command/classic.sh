@@ -52,7 +52,12 @@ idle:
 mkprofile 16 8 0=9 3=1 >tenth
 attempt readprofile -m small.map tenth
 same 'a tenth shared gives no note' '0 ' "$status $(cat err)"
+mkprofile 16 8 0=8 3=1 >ninth
+attempt readprofile -m small.map ninth
+matches 'a ninth does' "$status $(cat err)" '0 *rows overlap (11% shared)*'
 
+mkprofile 32 4 >coarser
+refuses '-i with two steps' 'coarser: has step 32, but small has step 16' -i small coarser
 prints '-i' 'Sampling_step: 16' -i -p small
 prints '-it' 16 -it small
 prints '-i ignores the other flags' 'Sampling_step: 16' -ivabsn -m no-such-map small

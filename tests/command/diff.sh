@@ -16,6 +16,10 @@ mkprofile 16 8 0=200 1=310 2=400 7=90 >base
 changes 'the largest change comes first' \
 	'grows:200>500! shrinks:400>196! *unknown*:90>0! steady:310>300 new:0>4' now --diff base
 changes '--top, then --sort' '*unknown*:90>0! grows:200>500! shrinks:400>196!' now --diff base --top=3 --sort name
+changes '--sort ticks' 'grows:200>500! steady:310>300 shrinks:400>196!' now --diff base --sort ticks --symbol '[gs]*'
+escape=$(printf '\033')
+matches 'a rise is red and a fall is green' "$(readprofile now --diff base --top=2 --color=always)" \
+	"*${escape}[[]31m 200 *grows*${escape}[[]32m 400 *shrinks*"
 changes 'filters' 'steady:310>300' now --diff base --symbol 's*' --exclude '*ks'
 changes 'a profile against itself' 'grows:500>500 new:4>4 shrinks:196>196 steady:300>300' now --diff now
 matches 'JSON' "$(readprofile now --diff base -J --top=1)" \
@@ -44,3 +48,5 @@ changes 'across steps, shared ticks prove nothing' \
 mkprofile 32 4 0=100 1=900 >shifted
 changes 'unless every count they allow does' 'grows:100>500!' now --diff shifted --symbol grows
 changes 'at one step they count' 'grows:100>800!' -m now.map coarse --diff shifted --symbol grows
+map rebuilt.map '1000 T _stext' '1000 T grows' '1018 T steady' '1020 T shrinks' '1030 T new' '1080 T _etext'
+changes 'but not across builds' 'grows:100>800' -m now.map coarse --diff shifted --diff-map rebuilt.map --symbol grows

@@ -23,8 +23,8 @@ kind elf64-le x86_64-linux-gnu
 if needs 'Thumb functions' arm-linux-gnueabihf-as; then
 	sed 's/^\t\.type worker.*/\t.thumb_func/; /^fallback:/d; /fallback/d' "$top/tests/command/kernel.s" >thumb.s
 	arm-linux-gnueabihf-as -o thumb.o thumb.s && arm-linux-gnueabihf-ld -e entry -Ttext=0x10000 -o thumb thumb.o
-	matches 'the symbol has the Thumb bit' "$(arm-linux-gnueabihf-readelf -s thumb)" '*00010041 * worker*'
-	prints 'and its address has not' 'worker+0x0/0x10' -m thumb --lookup 10040
+	matches 'a symbol has the Thumb bit, and its address has not' \
+		"$(arm-linux-gnueabihf-readelf -s thumb) $(readprofile -m thumb --lookup 10040)" '*00010041 * worker* worker+0x0/0x10'
 fi
 
 { head -c 514 /dev/zero && printf HdrS && head -c 600 /dev/zero; } >vmlinuz

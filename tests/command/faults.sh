@@ -7,6 +7,7 @@ sort -r small.map | gzip >unsorted.gz
 awk 'BEGIN { print "0 T _stext"; for (i = 0; i < 5000; i++) printf "%x T function%d\n", i * 16, i; print "20000 T _etext" }' >large.map
 mkprofile 16 8192 0-2000=1 >large
 echo earlier >earlier
+also_expected=77 # there was no call left to fail
 
 # survives ARGUMENT...: each fault gives an error, leaves the file named kept alone, and no litter.
 survives() {
@@ -14,8 +15,7 @@ survives() {
 	while :; do
 		call=$((call + 1))
 		cp earlier kept
-		# shellcheck disable=SC2086 # RUN may be no words or several
-		attempt env FAIL_AT=$call $RUN "$BUILD/faulty/readprofile" "$@"
+		attempt env FAIL_AT=$call faulty-readprofile "$@"
 		[ "$status" = 77 ] && [ $call -gt 3 ] && pass "$*: $((call - 1)) faults" && return
 		[ "$status" = 1 ] && grep -q '^readprofile: ' err && ! grep -q Sanitizer err &&
 			cmp -s kept earlier && [ -z "$(find . -name '.readprofile*')" ] && continue

@@ -17,6 +17,16 @@ b,,0x1038,72,9,9,56.25,0.1250' small --format csv
 prints 'CSV with bins' 'name,aliases,address,size,ticks,shared,percent,load,bin_address,bin_offset,bin_ticks
 b,,0x1038,72,9,9,56.25,0.1250,0x1030,-8,9' small --format csv -b --symbol b
 
+map idle.map '1000 T _stext' '1000 T a' '1070 T last' '1080 T _etext'
+matches 'and with a row that has none' "$(readprofile -m idle.map small --format csv -ab)" '*
+last,,0x1070,16,0,0,0.00,0.0000*,,,'
+same "the SVG's bars are in proportion" '4 3 1' "$(readprofile small --format svg 2>err |
+	sed -n 's/^<g>[^"]*"end"[^<]*<.text><rect class="[a-z]*" x="[0-9.]*" y="[0-9.]*" width="\([0-9.]*\)".*/\1/p' |
+	awk 'NR == 1 { unit = $1 / 4 } { printf "%s%.0f", (NR > 1 ? " " : ""), $1 / unit }')"
+# Field 2 is a sample: its location, then its value.
+matches "pprof's samples have the ticks" "$(readprofile small --format pprof 2>err | od -An -v -tx1 | xargs)" \
+	'* 12 04 08 01 10 03 * 12 04 08 02 10 09 * 12 04 08 03 10 04*'
+
 map twins.map '1000 T _stext' '1000 t twin' '1014 t twin' '1038 T b' '1080 T _etext'
 mkprofile 16 8 0=3 1=5 3=9 4=1 7=4 >twins
 matches 'callgrind gives a bin to the owner of most of it' "$(readprofile twins --format callgrind 2>err | xargs)" \
@@ -57,8 +67,8 @@ all_formats() {
 	done | LC_ALL=C tr -cd ' .,0-9a-z\n'
 }
 if localedef -i de_DE -f ISO-8859-1 "$PWD/comma" 2>err; then
-	same 'the locale has a decimal comma' , "$(LOCPATH=$PWD LC_ALL=comma locale decimal_point)"
-	same 'and the output has none' "$(all_formats)" "$(export LOCPATH="$PWD" LC_ALL=comma && all_formats)"
+	same 'a decimal comma changes no output' ", $(all_formats)" \
+		"$(export LOCPATH="$PWD" LC_ALL=comma && echo "$(locale decimal_point) $(all_formats)")"
 else
 	echo 'skip a decimal comma: needs localedef and the source of de_DE'
 fi

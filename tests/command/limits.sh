@@ -4,7 +4,7 @@
 make_small
 
 # Sanitizers and emulators reserve far more address space than they use.
-if sh -c 'ulimit -v 131072; readprofile -V; exit' >out 2>&1; then
+if ENDINGS='' sh -c 'ulimit -v 131072; readprofile -V; exit' >out 2>&1; then
 	memory=131072
 else
 	memory=unlimited

@@ -16,6 +16,8 @@ sample labels '.dotted=15 second=112'
 sample kallsyms 'first=15 second=112'
 sample zero '__stext=15 main=112'
 sample sized 'copy=7 small=16 trampoline=64' 168
+sed s/__pfx_/__cfi_/ "$samples/padding.map" >cfi.map
+gives '__cfi_ is padding too' '__cfi_first=1 first=6 second=120 *unknown*=128 total=127' -m cfi.map powers
 refuses hidden.map 'all addresses are zero: run as root, or give a map' -m "$samples/hidden.map" powers
 
 # saved NAME: the map on standard input gives the same report as the clean one.

@@ -29,6 +29,11 @@ refuses 'another step in a sum' 'coarser: has 4 bins at step 32, but small has 8
 refuses 'another length' 'does not fit longer' -m small.map small longer
 refuses 'another length, even with --force' 'longer: has 9 bins' --force -m small.map small longer
 refuses 'another map' 'four.map: another build than small.map' small four
+cp small first
+cp small second
+{ cat small.map && echo '1038 t one_alias'; } >first.map
+{ cat small.map && echo '1038 t other_alias'; } >second.map
+refuses 'maps that differ in an alias' 'second.map: another build*_alias' first second
 refuses 'no map' 'swapped: give its map with -m' small swapped
 cp small moved
 sed 's/^1/ffff9/' small.map >moved.map
@@ -72,12 +77,15 @@ ln small hard
 for input in small small.map ./hard earlier; do
 	refuses "--output-file $input" 'will not write over the input' small --since earlier --output-file $input
 done
+refuses "--output-file onto another input's map" 'will not write over the input moved.map' small moved --output-file moved.map
 # shellcheck disable=SC2094 # that is the mistake to be caught
 refuses '--output-file onto standard input' 'will not write over' -m small.map - --output-file small <small
 gives 'the inputs are intact' "$small_rows" small
 mkfifo pipe
-readprofile four --output-file pipe &
-same 'a pipe is written in place' "$(cat first)" "$(cat pipe)"
+exec 3<>pipe
+readprofile four --output-file pipe
+echo end >&3
+same 'a pipe is written in place' "$(cat first && echo end)" "$(sed /^end/q <&3)"
 echo earlier >log
 readprofile four --output-file /dev/stdout >>log
 same '/dev/stdout appends to a log' "earlier

@@ -53,5 +53,5 @@ if needs 'on a terminal' script; then
 	same "it has the terminal's width" 60 "$(on_terminal 'NO_COLOR=1 readprofile small --top 2>err' |
 		tr -d '\r' | awk 'length > most { most = length } END { print most }')"
 	same 'the classic report is the same there' "$(readprofile small 2>err)" "$(on_terminal 'readprofile small 2>err' | tr -d '\r')"
-	matches 'pprof is kept off it' "$(on_terminal 'readprofile small --format pprof')" 'readprofile: *binary*'
+	matches 'pprof is kept off it' "$(on_terminal 'MAY_END_WITH=1 readprofile small --format pprof')" 'readprofile: *binary*'
 fi
