@@ -26,7 +26,7 @@ all: $(PROGRAM) $(LIBRARY)
 $(PROGRAM): $(COMMAND) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LDLIBS)
 
-$(LIBRARY): $(call objects,lib/*.c)
+$(LIBRARY): $(call objects,lib/*/*.c)
 	rm -f $@
 	$(AR) rcs $@ $^
 

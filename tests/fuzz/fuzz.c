@@ -3,7 +3,7 @@
 
 #include "display/display.h"
 #include "fuzz.h"
-#include "lib/map.h"
+#include "lib/map/map.h"
 
 #define MOST_BINS 64
 

@@ -5,7 +5,7 @@
 
 #include "display/number.h"
 #include "harness.h"
-#include "lib/scan.h"
+#include "lib/map/scan.h"
 
 #define ROUNDS 200000
 

@@ -1,7 +1,7 @@
 /* The reader of System.map, kallsyms and nm's output: "address [size] type name [[module]]". */
 #include <stdlib.h>
 
-#include "map-builder.h"
+#include "builder.h"
 #include "scan.h"
 
 #define BLOCK_SIZE ((size_t)64 << 10)

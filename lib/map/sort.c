@@ -1,7 +1,7 @@
 /* Sorting by address. A vmlinux is never in order, and qsort() would triple its cost. */
 #include <stdlib.h>
 
-#include "map-builder.h"
+#include "builder.h"
 
 #define DIGIT_BITS 9
 #define DIGITS (1 << DIGIT_BITS)

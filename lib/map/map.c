@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "map-builder.h"
+#include "builder.h"
 
 #define LARGE_MAP ((size_t)1 << 20)
 

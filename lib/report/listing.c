@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "map.h"
+#include "lib/map/map.h"
 
 #define BLOCK_SIZE ((size_t)16 << 10)
 

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "profile.h"
+#include "lib/profile/profile.h"
 
 #define SWITCH_PATH "/sys/kernel/profiling"
 #define STAT_PATH "/proc/stat"

@@ -2,7 +2,7 @@
 #ifndef RP_REPORT_H
 #define RP_REPORT_H
 
-#include "profile.h"
+#include "lib/profile/profile.h"
 
 /* A symbol's part in one bin. With no owners, the bin goes elsewhere. */
 struct rp_stake {
@@ -44,9 +44,6 @@ void rp_filter_name(const struct rp_options *options, const char *name, struct r
 void rp_filter_symbol(const struct rp_options *options, const struct rp_map *map, size_t index,
 		      struct rp_matches *matches);
 bool rp_filter_passes(const struct rp_options *options, const struct rp_matches *matches);
-
-/* The length of a name without the suffixes of clones, such as .isra.0 and .cold. */
-size_t rp_function_name_length(const char *name, size_t length);
 
 /* The chance that two samples of one distribution differ this much: a of a_all, b of b_all. */
 double rp_chance_of_difference(uint64_t a, uint64_t a_all, uint64_t b, uint64_t b_all);

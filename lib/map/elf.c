@@ -2,7 +2,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-#include "map-builder.h"
+#include "builder.h"
 
 #define SYMBOLS_PER_READ 2048
 

@@ -2,7 +2,7 @@
 #ifndef RP_MAP_H
 #define RP_MAP_H
 
-#include "io.h"
+#include "lib/base/io.h"
 
 #define RP_LINE_LIMIT RP_NAME_MAX
 #define RP_MAP_LIMIT ((size_t)512 << 20)
@@ -49,6 +49,9 @@ bool rp_entry_is_code(const struct rp_map *map, const struct rp_entry *entry);
 
 /* Negative if a is the better name for their address. */
 int rp_entry_rank(const struct rp_map *map, const struct rp_entry *a, const struct rp_entry *b);
+
+/* The length of a name without the suffixes of clones, such as .isra.0 and .cold. */
+size_t rp_function_name_length(const char *name, size_t length);
 
 /* The index of the last symbol at or below an address of the text. */
 size_t rp_map_locate(const struct rp_map *map, uint64_t address);

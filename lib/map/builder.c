@@ -1,7 +1,7 @@
 /* Finding the bounds of the text, and making a map of the names that were collected. */
 #include <inttypes.h>
 
-#include "map-builder.h"
+#include "builder.h"
 
 static bool is_named(const struct rp_found *found, const char *name)
 {

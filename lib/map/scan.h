@@ -10,7 +10,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "base.h"
+#include "lib/base/base.h"
 
 #define CHUNK ((size_t)16)
 #define RP_SCAN_SLACK (3 * CHUNK)

@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "profile.h"
+#include "lib/profile/profile.h"
 
 bool rp_map_beside(const char *profile, char *path, size_t size)
 {

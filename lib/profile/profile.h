@@ -2,7 +2,7 @@
 #ifndef RP_PROFILE_H
 #define RP_PROFILE_H
 
-#include "map.h"
+#include "lib/map/map.h"
 
 struct rp_profile {
 	char *path;

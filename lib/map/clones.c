@@ -1,5 +1,5 @@
 /* The names that compilers give to the clones and pieces of a function. */
-#include "report.h"
+#include "map.h"
 
 /* The length of a name without one suffix that compilers give to clones, if it has any. */
 static size_t strip_suffix(const char *name, size_t length)
