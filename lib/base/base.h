@@ -21,10 +21,16 @@ void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *for
 	PRINTF_LIKE(3);
 void rp_error_append(struct rp_error *err, const char *format, ...) PRINTF_LIKE(2);
 void rp_error_set_errno(struct rp_error *err, const char *subject);
+void rp_error_set_memory(struct rp_error *err);
+
+/* Whether a file is absent, forbidden or of no use, as against a call that just failed. */
+bool rp_error_is_final(const struct rp_error *err);
 
 /* So that a function can end in "return rp_fail(...)". */
 #define rp_fail(...) (rp_error_set(__VA_ARGS__), -1)
 #define rp_fail_errno(err, subject) (rp_error_set_errno(err, subject), -1)
+#define rp_fail_memory(err) (rp_error_set_memory(err), -1)
+#define rp_fail_with(cure, err, ...) (rp_error_set(err, __VA_ARGS__), (err)->remedy = (cure), -1)
 
 /* calloc() and strdup() that fill err. */
 void *rp_alloc(size_t count, size_t size, struct rp_error *err);
@@ -46,8 +52,9 @@ int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
 /* Makes room for so many more bytes. */
 static inline int rp_buffer_reserve(struct rp_buffer *buffer, size_t more, struct rp_error *err)
 {
-	return usually(buffer->capacity - buffer->used > more) ? 0
-							       : rp_buffer_grow(buffer, more, err);
+	if (usually(buffer->capacity - buffer->used > more))
+		return 0;
+	return rp_buffer_grow(buffer, more, err);
 }
 
 /* Makes the buffer longer by size bytes, and returns them. */
@@ -57,6 +64,17 @@ static inline void *rp_buffer_push(struct rp_buffer *buffer, size_t size, struct
 		return NULL;
 	buffer->used += size;
 	return (char *)buffer->data + buffer->used - size;
+}
+
+static inline int rp_buffer_append(struct rp_buffer *buffer, const void *data, size_t size,
+				   struct rp_error *err)
+{
+	void *room = rp_buffer_push(buffer, size, err);
+
+	if (!room)
+		return -1;
+	memcpy(room, data, size);
+	return 0;
 }
 
 static inline uint64_t rp_min(uint64_t a, uint64_t b)
@@ -71,6 +89,11 @@ static inline uint64_t rp_max(uint64_t a, uint64_t b)
 
 /* The sign of a - b, for comparison functions. */
 #define rp_order(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline bool rp_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
 
 static inline bool rp_starts_with(const char *string, const char *prefix)
 {

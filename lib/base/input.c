@@ -1,6 +1,8 @@
 /* Bytes from a file, a pipe or a decompressor. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -8,6 +10,8 @@
 #include "io.h"
 
 #define PROCFS_MAGIC 0x9fa0
+#define BLOCK_SIZE ((size_t)16 << 10)
+#define WARNING_STATUS 2 /* of gzip and xz: the output is whole, but junk followed it */
 #define SPOOL_LIMIT ((uint64_t)2 << 30)
 
 const char *rp_decompressor(const char *path)
@@ -18,24 +22,28 @@ const char *rp_decompressor(const char *path)
 		return "gzip";
 	if (rp_ends_with(path, length, ".xz"))
 		return "xz";
-	return rp_ends_with(path, length, ".zst") ? "zstd" : NULL;
+	if (rp_ends_with(path, length, ".zst"))
+		return "zstd";
+	return NULL;
 }
 
-bool rp_profile_is_live(const char *path)
+bool rp_is_procfs(const char *path)
 {
 	struct statfs fs;
+	const int rc = strcmp(path, "-") ? statfs(path, &fs) : fstatfs(STDIN_FILENO, &fs);
 
-	return (strcmp(path, "-") ? statfs(path, &fs) : fstatfs(STDIN_FILENO, &fs)) == 0 &&
-	       fs.f_type == PROCFS_MAGIC;
+	return rc == 0 && fs.f_type == PROCFS_MAGIC;
 }
 
 static int start_decompressor(struct rp_input *input, const char *program, struct rp_error *err)
 {
 	const int file = input->fd;
 
-	input->fd = rp_child_start(&input->child, (const char *const[]){ program, "-dc", NULL },
+	input->fd = rp_child_start(&input->child, (const char *const[]){ program, "-dcq", NULL },
 				   file, input->path, err);
 	close(file);
+	if (strcmp(program, "zstd") != 0)
+		input->child.warning = WARNING_STATUS;
 	return input->fd < 0 ? -1 : 0;
 }
 
@@ -44,7 +52,7 @@ int rp_input_open(struct rp_input *input, const char *path, struct rp_error *err
 	const char *decompressor = rp_decompressor(path);
 	struct stat st;
 
-	*input = (struct rp_input){ .path = path, .procfs = rp_profile_is_live(path) };
+	*input = (struct rp_input){ .path = path, .procfs = rp_is_procfs(path) };
 	input->fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC)
 				      : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
 	if (input->fd < 0)
@@ -81,12 +89,62 @@ static ssize_t read_fully(int fd, char *buffer, size_t size, off_t offset)
 
 ssize_t rp_input_read(struct rp_input *input, void *buffer, size_t size, struct rp_error *err)
 {
-	const ssize_t got = read_fully(input->fd, buffer, size, -1);
+	const size_t ahead = input->ahead_count;
+	const ssize_t got = read_fully(input->fd, (char *)buffer + ahead, size - ahead, -1);
 
 	if (got < 0)
 		return rp_fail_errno(err, input->path);
-	if ((size_t)got < size && rp_child_wait(&input->child, input->path, err))
+	memmove(buffer, input->ahead, ahead);
+	input->ahead_count = 0;
+	if (ahead + (size_t)got < size && rp_child_wait(&input->child, input->path, err))
 		return -1;
+	return (ssize_t)ahead + got;
+}
+
+int rp_input_peek(struct rp_input *input, struct rp_error *err)
+{
+	const ssize_t got = rp_input_read(input, input->ahead, sizeof(input->ahead), err);
+
+	if (got < 0)
+		return -1;
+	input->ahead_count = (size_t)got;
+	return 0;
+}
+
+int rp_input_read_all(struct rp_input *input, struct rp_buffer *text, size_t limit,
+		      struct rp_error *err)
+{
+	while (!input->ended && text->used < limit) {
+		/* A file that says how long it is needs one buffer and one read. */
+		const uint64_t left = rp_min(input->size, limit) - rp_min(input->size, text->used);
+		const size_t block = (size_t)left + BLOCK_SIZE;
+		ssize_t got;
+
+		if (rp_buffer_reserve(text, block, err))
+			return -1;
+		got = rp_input_read(input, (char *)text->data + text->used, block, err);
+		if (got < 0)
+			return -1;
+		text->used += (size_t)got;
+		((char *)text->data)[text->used] = '\0';
+		input->ended = (size_t)got < block;
+	}
+	return 0;
+}
+
+ssize_t rp_read_small_file(const char *path, char *text, size_t size, struct rp_error *err)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t got;
+
+	if (fd < 0)
+		return rp_fail_errno(err, path);
+	got = read_fully(fd, text, size - 1, -1);
+	if (got < 0)
+		rp_error_set_errno(err, path);
+	else
+		text[got - (got > 0 && text[got - 1] == '\n')] = '\0';
+	close(fd);
 	return got;
 }
 
@@ -102,16 +160,23 @@ int rp_input_read_at(const struct rp_input *input, void *buffer, size_t size, ui
 	return 0;
 }
 
+static const char *temporary_folder(void)
+{
+	const char *folder = secure_getenv("TMPDIR");
+
+	return folder && *folder ? folder : "/tmp";
+}
+
 static int fail_spool(const struct rp_input *input, struct rp_error *err)
 {
-	return rp_fail(err, RP_ERROR_SYSTEM, "%s: cannot copy it to a temporary file: %s",
-		       input->path, strerror(errno));
+	return rp_fail(err, RP_ERROR_SYSTEM, "%s: cannot copy it to a temporary file in %s: %s",
+		       input->path, temporary_folder(), strerror(errno));
 }
 
 static int copy_to(FILE *copy, struct rp_input *input, const void *head, size_t length,
 		   struct rp_error *err)
 {
-	char block[16 << 10];
+	char block[BLOCK_SIZE];
 	const void *data = head;
 	ssize_t got = (ssize_t)length;
 
@@ -131,13 +196,33 @@ static int copy_to(FILE *copy, struct rp_input *input, const void *head, size_t 
 	return 0;
 }
 
+/* Not tmpfile(), which ignores TMPDIR. */
+static int create_nameless_file(void)
+{
+	char path[PATH_MAX];
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/readprofile-XXXXXX", temporary_folder());
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd >= 0)
+		unlink(path);
+	return fd;
+}
+
 int rp_input_spool(struct rp_input *input, const void *head, size_t length, struct rp_error *err)
 {
-	FILE *copy = tmpfile();
+	const int fd = create_nameless_file();
+	FILE *copy;
 	int rc;
 
-	if (!copy)
+	if (fd < 0)
 		return fail_spool(input, err);
+	copy = fdopen(fd, "w");
+	if (!copy) {
+		rc = fail_spool(input, err);
+		close(fd);
+		return rc;
+	}
 	rc = copy_to(copy, input, head, length, err);
 	fclose(copy);
 	return rc;

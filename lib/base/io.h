@@ -8,8 +8,9 @@
 
 struct rp_child {
 	const char *program;
-	pid_t pid; /* 0 when there is none */
-	int log;   /* its standard error */
+	pid_t pid;   /* 0 when there is none */
+	int log;     /* its standard error */
+	int warning; /* an exit status that is no failure, or 0 */
 };
 
 struct rp_input {
@@ -19,6 +20,9 @@ struct rp_input {
 	uint64_t size;	/* its length from there, or 0 if only reading can tell */
 	bool procfs;
 	struct rp_child child;
+	char ahead[4]; /* what rp_input_peek() has read */
+	size_t ahead_count;
+	bool ended; /* for rp_input_read_all() */
 };
 
 #pragma GCC visibility push(hidden)
@@ -41,6 +45,13 @@ int rp_input_open(struct rp_input *input, const char *path, struct rp_error *err
 /* Returns less than size only at the end, and only if the child, if any, succeeded. */
 ssize_t rp_input_read(struct rp_input *input, void *buffer, size_t size, struct rp_error *err);
 
+/* Looks at the first bytes, which the next read returns all the same. That has to be no smaller. */
+int rp_input_peek(struct rp_input *input, struct rp_error *err);
+
+/* Appends to the text until the input ends or the text reaches the limit. A NUL follows it. */
+int rp_input_read_all(struct rp_input *input, struct rp_buffer *text, size_t limit,
+		      struct rp_error *err);
+
 /* Reads exactly size bytes of an input whose size is known. */
 int rp_input_read_at(const struct rp_input *input, void *buffer, size_t size, uint64_t offset,
 		     struct rp_error *err);
@@ -49,11 +60,12 @@ int rp_input_read_at(const struct rp_input *input, void *buffer, size_t size, ui
 int rp_input_spool(struct rp_input *input, const void *head, size_t length, struct rp_error *err);
 void rp_input_close(struct rp_input *input);
 
-bool rp_same_file(const char *path, const char *input);
+/* Reads as much of a file as fits, as a string without a final newline. Returns its length. */
+ssize_t rp_read_small_file(const char *path, char *text, size_t size, struct rp_error *err);
 
-/* An output with mode 0600, and the call that gets it onto the disk ahead of the commit. */
-struct rp_output *rp_output_open_private(const char *path, struct rp_error *err);
-int rp_output_sync(struct rp_output *output, struct rp_error *err);
+bool rp_is_procfs(const char *path);
+bool rp_is_pipe(const char *path);
+bool rp_same_file(const char *path, const char *input);
 
 #pragma GCC visibility pop
 

@@ -1,20 +1,16 @@
 /* Allocation. */
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 #include "base.h"
 
 #define FIRST_CAPACITY ((size_t)4 << 10)
-#define SMALL_LIMIT ((size_t)64 << 10) /* what outgrows this is likely to fill a huge page */
 #define HUGE_PAGE ((size_t)2 << 20)
 
 static void *checked(void *memory, struct rp_error *err)
 {
-	if (!memory) {
-		errno = ENOMEM;
-		rp_error_set(err, RP_ERROR_SYSTEM, "out of memory");
-	}
+	if (!memory)
+		rp_error_set_memory(err);
 	return memory;
 }
 
@@ -50,13 +46,16 @@ static void *move_to_huge_pages(const struct rp_buffer *buffer, size_t capacity)
 int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err)
 {
 	size_t capacity = buffer->capacity ? buffer->capacity : FIRST_CAPACITY;
-	void *data = NULL;
+	void *data;
 
 	while (capacity - buffer->used <= more && capacity <= SIZE_MAX / 2)
-		capacity = capacity == SMALL_LIMIT ? HUGE_PAGE : capacity * 2;
-	if (capacity - buffer->used > more)
-		data = capacity < HUGE_PAGE ? realloc(buffer->data, capacity)
-					    : move_to_huge_pages(buffer, capacity);
+		capacity *= 2;
+	if (capacity - buffer->used <= more)
+		return rp_fail_memory(err);
+	if (capacity < HUGE_PAGE)
+		data = realloc(buffer->data, capacity);
+	else
+		data = move_to_huge_pages(buffer, capacity);
 	if (!checked(data, err))
 		return -1;
 	buffer->data = data;

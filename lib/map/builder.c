@@ -1,5 +1,6 @@
 /* Finding the bounds of the text, and making a map of the names that were collected. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "builder.h"
 
@@ -43,37 +44,43 @@ bool rp_builder_is_repeat(const struct rp_builder *builder, struct rp_found foun
 	if (!builder->entries.used)
 		return false;
 	last += builder->entries.used / sizeof(*last) - 1;
-	return last->address == found.address && last->type == found.type &&
+	return last->at == found.address && last->type == found.type &&
 	       rp_entry_size(&so_far, last) == found.size &&
 	       is_named(&found, rp_entry_name(&so_far, last));
 }
 
-static int settle_bounds(struct rp_builder *builder, unsigned int flags, struct rp_error *err)
+static const struct rp_bound *end_of(const struct rp_builder *builder)
+{
+	return builder->etext.seen ? &builder->etext : &builder->old_etext;
+}
+
+bool rp_builder_has_only_zeroes(const struct rp_builder *builder)
+{
+	return !builder->address_bits &&
+	       (end_of(builder)->seen || builder->entries.used > sizeof(struct rp_entry));
+}
+
+static int settle_bounds(struct rp_builder *builder, struct rp_segment *core, struct rp_error *err)
 {
 	const struct rp_bound *start = builder->stext.seen ? &builder->stext : &builder->old_stext;
-	const struct rp_bound *end = builder->etext.seen ? &builder->etext : &builder->old_etext;
 	struct rp_map *map = builder->map;
+	uint64_t end;
 
-	if (!builder->address_bits &&
-	    (end->seen || builder->entries.used > sizeof(struct rp_entry)))
-		return rp_fail(err, RP_ERROR_HIDDEN,
-			       "%s: all addresses are zero: run as root, or give a map with -m",
-			       map->path);
 	if (!start->seen)
 		return rp_fail(err, RP_ERROR_INPUT,
 			       "%s: no _stext: the map is cut short, or is not a kernel's",
 			       map->path);
-	if (!end->seen && !(flags & RP_FORCE))
-		return rp_fail(err, RP_ERROR_INPUT,
-			       "%s: no _etext: the map is cut short (--force reports anyway)",
-			       map->path);
-	map->open_ended = !end->seen;
-	map->start = start->address;
-	map->end = end->seen ? end->address : UINT64_MAX;
-	if (map->end <= map->start)
+	map->open_ended = !end_of(builder)->seen;
+	end = map->open_ended ? UINT64_MAX : end_of(builder)->address;
+	if (end <= start->address)
 		return rp_fail(err, RP_ERROR_INPUT,
 			       "%s: _etext (%" PRIx64 ") is not above _stext (%" PRIx64 ")",
-			       map->path, map->end, map->start);
+			       map->path, end, start->address);
+	*core = (struct rp_segment){
+		.has_address = true,
+		.address = start->address,
+		.size = end - start->address,
+	};
 	return 0;
 }
 
@@ -82,30 +89,31 @@ static bool has_name_at(const struct rp_builder *builder, uint64_t address)
 	const struct rp_entry *entries = builder->entries.data;
 
 	for (size_t i = 0; i < builder->entries.used / sizeof(*entries); i++)
-		if (entries[i].address == address)
+		if (entries[i].at == address)
 			return true;
 	return false;
 }
 
-static int name_first_address(struct rp_builder *builder, struct rp_error *err)
+static int name_first_address(struct rp_builder *builder, uint64_t address, struct rp_error *err)
 {
 	static const char names[][RP_NAME_SLACK] = { "__stext", "_stext" };
 	const char *name = names[builder->stext.seen];
 	const struct rp_found found = {
-		.address = builder->map->start, .name = name, .length = strlen(name), .type = 'T'
+		.address = address, .name = name, .length = strlen(name), .type = 'T'
 	};
 
 	return rp_builder_store(builder, &found, err);
 }
 
-int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_error *err)
+int rp_builder_make_map(struct rp_builder *builder, const struct rp_segment *segment,
+			struct rp_error *err)
 {
 	struct rp_map *map = builder->map;
 
-	if (settle_bounds(builder, flags, err))
+	map->segments = rp_alloc(1, sizeof(*segment), err);
+	if (!map->segments)
 		return -1;
-	if (!has_name_at(builder, map->start) && name_first_address(builder, err))
-		return -1;
+	map->segments[map->segment_count++] = *segment;
 	if (builder->unsorted && rp_entries_sort(&builder->entries, map, err))
 		return -1;
 	map->pool = builder->pool.data;
@@ -113,4 +121,21 @@ int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_
 	map->count = builder->entries.used / sizeof(*map->symbols);
 	builder->pool = builder->entries = (struct rp_buffer){ 0 };
 	return rp_map_make_rows(map, err);
+}
+
+int rp_builder_finish(struct rp_builder *builder, struct rp_error *err)
+{
+	struct rp_segment core;
+
+	if (settle_bounds(builder, &core, err))
+		return -1;
+	if (!has_name_at(builder, core.address) && name_first_address(builder, core.address, err))
+		return -1;
+	return rp_builder_make_map(builder, &core, err);
+}
+
+void rp_builder_free(struct rp_builder *builder)
+{
+	free(builder->entries.data);
+	free(builder->pool.data);
 }

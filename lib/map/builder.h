@@ -26,8 +26,17 @@ struct rp_bound {
 	bool seen;
 };
 
+/* The lines of a kallsyms that have a module's name after them. */
+struct rp_tagged {
+	struct rp_buffer lines, text;
+	uint32_t module; /* the last one's name, in the text */
+	size_t module_length;
+};
+
 struct rp_builder {
 	struct rp_map *map;
+	struct rp_tagged *tagged; /* NULL if those lines are not wanted */
+	bool may_be_hidden;
 	struct rp_buffer entries, pool;
 	bool unsorted;
 	uint64_t last_address;
@@ -49,14 +58,33 @@ int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, str
 
 /* Whether this is the last symbol again, of which an endless pipe would send millions. */
 bool rp_builder_is_repeat(const struct rp_builder *builder, struct rp_found found);
-int rp_builder_finish(struct rp_builder *builder, unsigned int flags, struct rp_error *err);
+bool rp_builder_has_only_zeroes(const struct rp_builder *builder);
+
+/* The first makes a map of the text between the bounds, and the second of any segment. */
+int rp_builder_finish(struct rp_builder *builder, struct rp_error *err);
+int rp_builder_make_map(struct rp_builder *builder, const struct rp_segment *segment,
+			struct rp_error *err);
+void rp_builder_free(struct rp_builder *builder);
+
+/* Turns map->symbols from names sorted by address, one at the start, into rows and others. */
+int rp_map_make_rows(struct rp_map *map, struct rp_error *err);
+
+int rp_tagged_add(struct rp_tagged *tagged, const struct rp_found *found, struct rp_span module,
+		  struct rp_error *err);
+
+/* Fills core->modules. */
+int rp_tagged_finish(struct rp_tagged *tagged, struct rp_map *core, struct rp_error *err);
+void rp_tagged_free(struct rp_tagged *tagged);
+
+/* Whether a name is an assembler's local label, or ARM's or RISC-V's marker of code or data. */
+bool rp_is_label(const char *name, size_t length);
 
 /* Sorts the buffer's entries by address. Those outside the map's text go to the end. */
 int rp_entries_sort(struct rp_buffer *entries, const struct rp_map *map, struct rp_error *err);
 
 #pragma GCC visibility pop
 
-/* Constants, debug entries, assembler labels and ARM's code and data markers name no code. */
+/* Constants, debug entries and labels name no code. Few names need more than a glance for that. */
 HOT_INLINE bool rp_is_symbol(const struct rp_found *found)
 {
 	const char *name = found->name;
@@ -64,15 +92,16 @@ HOT_INLINE bool rp_is_symbol(const struct rp_found *found)
 
 	if (found->type == 'A' || found->type == 'a' || found->type == 'U' || found->type == 'N')
 		return false;
-	if (name[0] == '$' || (name[0] == '.' && length >= 2 && name[1] == 'L'))
-		return false;
-	return !rp_ends_with(name, length, "$x") && !rp_ends_with(name, length, "$d");
+	if (rarely(name[0] <= 'L' || name[length - 1] <= '9' ||
+		   name[length - 1 - (length > 1)] == '$'))
+		return !rp_is_label(name, length);
+	return true;
 }
 
 /* On x86 every other name is the one before it less "__pfx_", and can share its bytes. */
 HOT_INLINE bool rp_builder_has_name(const struct rp_builder *builder, const struct rp_found *found)
 {
-	return builder->last_length == strlen("__pfx_") + found->length && !found->size &&
+	return builder->last_length == strlen(RP_PREFIX) + found->length && !found->size &&
 	       memcmp((const char *)builder->pool.data + builder->pool.used - 1 - found->length,
 		      found->name, found->length) == 0;
 }
@@ -119,7 +148,7 @@ HOT_INLINE int rp_builder_store(struct rp_builder *builder, const struct rp_foun
 		builder->unsorted = true;
 	builder->last_address = found->address;
 	*entry = (struct rp_entry){
-		.address = found->address,
+		.at = found->address,
 		.name = (uint32_t)(builder->pool.used - 1 - found->length),
 		.length = (uint16_t)found->length,
 		.type = found->type,

@@ -5,12 +5,14 @@
 #include "builder.h"
 
 #define SYMBOLS_PER_READ 2048
+#define NO_SECTION UINT64_MAX
 
 struct elf {
 	const struct rp_input *input;
 	bool wide, big_endian;
 	bool arm;
 	struct rp_buffer sections, strings;
+	struct rp_buffer indexes; /* each symbol's section, for those that have too high a one */
 	size_t section_count;
 };
 
@@ -68,6 +70,8 @@ static const char *section_at(const struct elf *elf, uint64_t index)
 
 static int read_sections(struct elf *elf, const char *head, size_t length, struct rp_error *err)
 {
+	uint64_t offset, count;
+
 	if (length < sizeof(Elf64_Ehdr))
 		return damaged(elf, "its header is cut short", err);
 	elf->wide = head[EI_CLASS] == ELFCLASS64;
@@ -79,13 +83,28 @@ static int read_sections(struct elf *elf, const char *head, size_t length, struc
 		return rp_fail(err, RP_ERROR_INPUT, "%s: a module or object file, not a vmlinux",
 			       elf->input->path);
 	elf->arm = FIELD(elf, head, Ehdr, e_machine) == EM_ARM;
-	elf->section_count = (size_t)FIELD(elf, head, Ehdr, e_shnum);
-	if (!elf->section_count)
+	offset = FIELD(elf, head, Ehdr, e_shoff);
+	count = FIELD(elf, head, Ehdr, e_shnum);
+	if (!offset)
 		return stripped(elf, err);
 	if (FIELD(elf, head, Ehdr, e_shentsize) != SIZE_OF(elf, Shdr))
 		return damaged(elf, "its section headers have the wrong size", err);
-	return read_table(elf, FIELD(elf, head, Ehdr, e_shoff),
-			  elf->section_count * SIZE_OF(elf, Shdr), &elf->sections, err);
+
+	/* A count that is too large for the header is kept in the first section. */
+	if (!count) {
+		if (read_table(elf, offset, SIZE_OF(elf, Shdr), &elf->sections, err))
+			return -1;
+		count = rp_min(FIELD(elf, section_at(elf, 0), Shdr, sh_size), UINT32_MAX);
+	}
+	elf->section_count = (size_t)count;
+	return read_table(elf, offset, count * SIZE_OF(elf, Shdr), &elf->sections, err);
+}
+
+static int read_section(const struct elf *elf, const char *section, struct rp_buffer *table,
+			struct rp_error *err)
+{
+	return read_table(elf, FIELD(elf, section, Shdr, sh_offset),
+			  FIELD(elf, section, Shdr, sh_size), table, err);
 }
 
 static int read_strings(struct elf *elf, uint64_t index, struct rp_error *err)
@@ -94,8 +113,7 @@ static int read_strings(struct elf *elf, uint64_t index, struct rp_error *err)
 
 	if (!section || FIELD(elf, section, Shdr, sh_type) != SHT_STRTAB)
 		return damaged(elf, "its symbols have no string table", err);
-	if (read_table(elf, FIELD(elf, section, Shdr, sh_offset),
-		       FIELD(elf, section, Shdr, sh_size), &elf->strings, err))
+	if (read_section(elf, section, &elf->strings, err))
 		return -1;
 	if (!elf->strings.used || ((const char *)elf->strings.data)[elf->strings.used - 1])
 		return damaged(elf, "its string table has no end", err);
@@ -107,7 +125,7 @@ static char section_letter(const struct elf *elf, uint64_t index)
 {
 	uint64_t flags;
 
-	if (index >= elf->section_count)
+	if (index == NO_SECTION)
 		return 'A';
 	flags = FIELD(elf, section_at(elf, index), Shdr, sh_flags);
 	if (flags & SHF_EXECINSTR)
@@ -130,18 +148,32 @@ static char symbol_letter(const struct elf *elf, uint64_t section, uint64_t bind
 	return (char)(letter - 'A' + 'a');
 }
 
+static inline uint64_t section_of(const struct elf *elf, const char *symbol, uint64_t number)
+{
+	const uint64_t section = FIELD(elf, symbol, Sym, st_shndx);
+	const size_t each = sizeof(Elf32_Word);
+
+	if (usually(section < SHN_LORESERVE))
+		return section;
+	if (section != SHN_XINDEX)
+		return NO_SECTION;
+	if (number >= elf->indexes.used / each)
+		return elf->section_count;
+	return load(elf, (const char *)elf->indexes.data + number * each, each);
+}
+
 /* Leaves the length 0 for an entry that names no address. */
-static inline int decode_symbol(const struct elf *elf, const char *symbol, struct rp_found *found,
-				struct rp_error *err)
+static inline int decode_symbol(const struct elf *elf, const char *symbol, uint64_t number,
+				struct rp_found *found, struct rp_error *err)
 {
 	const uint64_t info = FIELD(elf, symbol, Sym, st_info), type = ELF64_ST_TYPE(info);
-	const uint64_t section = FIELD(elf, symbol, Sym, st_shndx);
+	const uint64_t section = section_of(elf, symbol, number);
 	const uint64_t name = FIELD(elf, symbol, Sym, st_name);
 
 	found->length = 0;
 	if (section == SHN_UNDEF || type == STT_SECTION || type == STT_FILE || type == STT_TLS)
 		return 0;
-	if (section >= elf->section_count && section < SHN_LORESERVE)
+	if (section >= elf->section_count && section != NO_SECTION)
 		return damaged(elf, "a symbol lies in a section that does not exist", err);
 	if (name >= elf->strings.used)
 		return damaged(elf, "a symbol's name lies outside the string table", err);
@@ -167,23 +199,27 @@ static int walk_symbols(const struct elf *elf, struct rp_builder *builder, uint6
 {
 	const size_t each = SIZE_OF(elf, Sym);
 	char block[SYMBOLS_PER_READ * sizeof(Elf64_Sym)];
+	uint64_t number = 0;
 
 	for (uint64_t done = 0; done < size; done += SYMBOLS_PER_READ * each) {
 		const size_t length = (size_t)rp_min(size - done, SYMBOLS_PER_READ * each);
 
 		if (rp_input_read_at(elf->input, block, length, offset + done, err))
 			return -1;
-		for (const char *symbol = block; symbol < block + length; symbol += each) {
+		for (const char *symbol = block; symbol < block + length;
+		     symbol += each, number++) {
 			struct rp_found found;
 
 			/* The linker's bounds have no size, unlike nearly all else. */
 			if (pass == FIND_BOUNDS && FIELD(elf, symbol, Sym, st_size))
 				continue;
-			if (decode_symbol(elf, symbol, &found, err))
+			if (decode_symbol(elf, symbol, number, &found, err))
 				return -1;
-			if (found.length &&
-			    (pass == FIND_BOUNDS ? rp_builder_note_bound(builder, found, err)
-						 : rp_builder_add(builder, &found, err)))
+			if (!found.length)
+				continue;
+			if (pass == FIND_BOUNDS && rp_builder_note_bound(builder, found, err))
+				return -1;
+			if (pass == ADD_SYMBOLS && rp_builder_add(builder, &found, err))
 				return -1;
 		}
 	}
@@ -206,12 +242,24 @@ static int read_symbols(struct elf *elf, struct rp_builder *builder, const char 
 	return walk_symbols(elf, builder, offset, size, ADD_SYMBOLS, err);
 }
 
-static int read_symbol_table(struct elf *elf, struct rp_builder *builder, struct rp_error *err)
+static const char *find_section(const struct elf *elf, uint64_t type)
 {
 	for (size_t i = 0; i < elf->section_count; i++)
-		if (FIELD(elf, section_at(elf, i), Shdr, sh_type) == SHT_SYMTAB)
-			return read_symbols(elf, builder, section_at(elf, i), err);
-	return stripped(elf, err);
+		if (FIELD(elf, section_at(elf, i), Shdr, sh_type) == type)
+			return section_at(elf, i);
+	return NULL;
+}
+
+static int read_symbol_table(struct elf *elf, struct rp_builder *builder, struct rp_error *err)
+{
+	const char *symbols = find_section(elf, SHT_SYMTAB);
+	const char *indexes = find_section(elf, SHT_SYMTAB_SHNDX);
+
+	if (!symbols)
+		return stripped(elf, err);
+	if (indexes && read_section(elf, indexes, &elf->indexes, err))
+		return -1;
+	return read_symbols(elf, builder, symbols, err);
 }
 
 int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
@@ -228,5 +276,6 @@ int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *
 		rc = read_symbol_table(&elf, builder, err);
 	free(elf.sections.data);
 	free(elf.strings.data);
+	free(elf.indexes.data);
 	return rc;
 }

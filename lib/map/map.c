@@ -1,73 +1,62 @@
 /* A map's life, and finding things in it. */
-#include <elf.h>
-#include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "builder.h"
+#include "map.h"
 
-#define LARGE_MAP ((size_t)1 << 20)
-
-static int read_symbols(struct rp_builder *builder, struct rp_input *input, struct rp_error *err)
-{
-	char head[RP_HEAD_SIZE];
-	const ssize_t length = rp_input_read(input, head, sizeof(head), err);
-	const char *wrong;
-
-	if (length < 0)
-		return -1;
-
-	/* A real kernel's map would only outgrow smaller buffers, one after the other. */
-	if (input->size > LARGE_MAP && (rp_buffer_reserve(&builder->entries, LARGE_MAP, err) ||
-					rp_buffer_reserve(&builder->pool, LARGE_MAP, err)))
-		return -1;
-	builder->map->kallsyms = input->procfs;
-	builder->map->elf = length >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0;
-	if (builder->map->elf)
-		return rp_read_elf(builder, input, head, (size_t)length, err);
-	wrong = rp_wrong_file(head, (size_t)length);
-	if (wrong)
-		return rp_fail(err, RP_ERROR_INPUT, "%s: %s", input->path, wrong);
-	return rp_read_text(builder, input, head, (size_t)length, err);
-}
-
-static int build(struct rp_map *map, const char *path, unsigned int flags, struct rp_error *err)
-{
-	struct rp_builder builder = { .map = map };
-	struct rp_input input;
-	int rc;
-
-	map->path = rp_copy(path, err);
-	if (!map->path || rp_input_open(&input, path, err))
-		return -1;
-	rc = read_symbols(&builder, &input, err);
-	rp_input_close(&input);
-	if (!rc)
-		rc = rp_builder_finish(&builder, flags, err);
-	free(builder.entries.data);
-	free(builder.pool.data);
-	return rc;
-}
-
-struct rp_map *rp_map_read(const char *path, unsigned int flags, struct rp_error *err)
+struct rp_map *rp_map_new(const char *path, struct rp_error *err)
 {
 	struct rp_map *map = rp_alloc(1, sizeof(*map), err);
 
-	if (map && build(map, path, flags, err) == 0)
+	if (!map)
+		return NULL;
+	map->image = -1;
+	map->path = rp_copy(path, err);
+	if (map->path)
 		return map;
-	rp_map_free(map);
+	free(map);
 	return NULL;
 }
 
-void rp_map_free(struct rp_map *map)
+int rp_map_set_others(struct rp_map *map, struct rp_buffer *others, struct rp_error *err)
+{
+	map->others = others->data;
+	map->other_count = others->used / sizeof(*map->others);
+	*others = (struct rp_buffer){ 0 };
+	map->other_names = rp_alloc(map->other_count, sizeof(*map->other_names), err);
+	if (!map->other_names)
+		return -1;
+	for (size_t i = 0; i < map->other_count; i++)
+		map->other_names[i] = rp_entry_name(map, &map->others[i]);
+	return 0;
+}
+
+static void free_one(struct rp_map *map)
 {
 	if (!map)
 		return;
+	if (map->image >= 0)
+		close(map->image);
 	free(map->path);
+	free(map->segments);
 	free(map->pool);
 	free(map->symbols);
 	free(map->others);
 	free(map->other_names);
+	free(map->modules);
 	free(map);
+}
+
+void rp_map_free(struct rp_map *map)
+{
+	for (size_t i = 0; map && i < map->module_count; i++)
+		free_one(map->modules[i]);
+	free_one(map);
+}
+
+const struct rp_segment *rp_map_segment(const struct rp_map *map, size_t index)
+{
+	return index < map->segment_count ? &map->segments[index] : NULL;
 }
 
 const char *rp_map_path(const struct rp_map *map)
@@ -77,7 +66,7 @@ const char *rp_map_path(const struct rp_map *map)
 
 uint64_t rp_map_start(const struct rp_map *map)
 {
-	return map->start;
+	return map->segments[0].address;
 }
 
 bool rp_map_is_elf(const struct rp_map *map)
@@ -85,25 +74,52 @@ bool rp_map_is_elf(const struct rp_map *map)
 	return map->elf;
 }
 
-size_t rp_map_locate(const struct rp_map *map, uint64_t address)
+bool rp_map_is_partial(const struct rp_map *map)
+{
+	return map->partial;
+}
+
+bool rp_map_is_secret(const struct rp_map *map)
+{
+	return map->secret;
+}
+
+size_t rp_map_locate(const struct rp_map *map, uint64_t position)
 {
 	size_t low = 0;
 
 	for (size_t span = map->count; span > 1; span -= span / 2)
-		if (map->symbols[low + span / 2].address <= address)
+		if (map->symbols[low + span / 2].at <= position)
 			low += span / 2;
 	return low;
 }
 
-size_t rp_map_locate_other(const struct rp_map *map, uint64_t address, const char *name)
+size_t rp_map_cover(const struct rp_map *map, uint64_t position)
+{
+	const size_t index = rp_map_locate(map, position);
+
+	if (!map->count || position < map->symbols[index].at ||
+	    position >= rp_map_symbol_end(map, index))
+		return map->count;
+	return index;
+}
+
+size_t rp_map_first_from(const struct rp_map *map, uint64_t position)
+{
+	const size_t index = rp_map_locate(map, position);
+
+	return index + (map->count && map->symbols[index].at < position);
+}
+
+size_t rp_map_locate_other(const struct rp_map *map, uint64_t position, const char *name)
 {
 	size_t low = 0, high = map->other_count;
 
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
-		const uint64_t at = map->others[middle].address;
+		const uint64_t at = map->others[middle].at;
 
-		if (at < address || (at == address && strcmp(map->other_names[middle], name) < 0))
+		if (at < position || (at == position && strcmp(map->other_names[middle], name) < 0))
 			low = middle + 1;
 		else
 			high = middle;
@@ -111,33 +127,34 @@ size_t rp_map_locate_other(const struct rp_map *map, uint64_t address, const cha
 	return low;
 }
 
+const struct rp_segment *rp_map_segment_at(const struct rp_map *map, uint64_t position)
+{
+	size_t low = 0;
+
+	for (size_t span = map->segment_count; span > 1; span -= span / 2)
+		if (map->segments[low + span / 2].position <= position)
+			low += span / 2;
+	return &map->segments[low];
+}
+
+/* The one place where a position becomes an address. */
 void rp_map_symbol(const struct rp_map *map, size_t index, struct rp_symbol *symbol)
 {
 	const struct rp_entry *entry = &map->symbols[index];
+	const struct rp_segment *segment = rp_map_segment_at(map, entry->at);
+	const uint64_t offset = entry->at - segment->position;
 
 	*symbol = (struct rp_symbol){
 		.name = rp_entry_name(map, entry),
-		.address = entry->address,
-		.size = rp_map_symbol_end(map, index) - entry->address,
+		.address = segment->address + offset,
+		.size = rp_map_symbol_end(map, index) - entry->at,
+		.module = segment->kind == RP_SEGMENT_CORE ? NULL : segment->module,
+		.offset = offset,
 	};
 	if (entry->aliased) {
-		const size_t first = rp_map_locate_other(map, entry->address, "");
+		const size_t first = rp_map_locate_other(map, entry->at, "");
 
 		symbol->aliases = map->other_names + first;
-		symbol->alias_count = rp_map_locate_other(map, entry->address + 1, "") - first;
+		symbol->alias_count = rp_map_locate_other(map, entry->at + 1, "") - first;
 	}
-}
-
-int rp_map_lookup(const struct rp_map *map, uint64_t address, struct rp_symbol *symbol,
-		  struct rp_error *err)
-{
-	const size_t index = rp_map_locate(map, address);
-
-	if (address < map->start || address >= rp_map_symbol_end(map, index))
-		return rp_fail(err, RP_ERROR_INPUT,
-			       "%s: no symbol at 0x%" PRIx64 " (the text is 0x%" PRIx64
-			       " to 0x%" PRIx64 ")",
-			       map->path, address, map->start, map->end);
-	rp_map_symbol(map, index, symbol);
-	return 0;
 }

@@ -15,9 +15,10 @@ enum binding {
 	WEAK,
 };
 
-static bool is_padding(const char *name)
+/* Both prefixes have the same length. */
+static bool looks_like_padding(const char *name)
 {
-	return rp_starts_with(name, "__pfx_") || rp_starts_with(name, "__cfi_");
+	return rp_starts_with(name, RP_PREFIX) || rp_starts_with(name, "__cfi_");
 }
 
 static bool is_marker(const char *name, size_t length)
@@ -36,7 +37,7 @@ static bool is_marker(const char *name, size_t length)
 	return false;
 }
 
-static bool is_text_type(char type)
+bool rp_is_text_type(char type)
 {
 	return type == 'T' || type == 't' || type == 'W' || type == 'w';
 }
@@ -45,11 +46,11 @@ static enum kind kind_of(const struct rp_map *map, const struct rp_entry *entry)
 {
 	const char *name = rp_entry_name(map, entry);
 
-	if (is_padding(name))
+	if (looks_like_padding(name))
 		return PADDING;
 	if (is_marker(name, entry->length))
 		return MARKER;
-	return is_text_type(entry->type) ? FUNCTION : DATA;
+	return rp_is_text_type(entry->type) ? FUNCTION : DATA;
 }
 
 static enum binding binding_of(char type)
@@ -59,9 +60,55 @@ static enum binding binding_of(char type)
 	return type >= 'A' && type <= 'Z' ? GLOBAL : LOCAL;
 }
 
-bool rp_entry_is_code(const struct rp_map *map, const struct rp_entry *entry)
+bool rp_name_is_no_function(const char *name)
 {
-	return is_text_type(entry->type) && !is_padding(rp_entry_name(map, entry));
+	return looks_like_padding(name) || is_marker(name, strlen(name));
+}
+
+static bool is_function(const struct rp_map *map, size_t index, struct rp_span stem)
+{
+	struct rp_symbol symbol;
+
+	rp_map_symbol(map, index, &symbol);
+	for (size_t i = 0; i <= symbol.alias_count; i++) {
+		const struct rp_span own = rp_name_stem(rp_symbol_name(&symbol, i));
+
+		if (own.length == stem.length && memcmp(own.text, stem.text, stem.length) == 0)
+			return true;
+	}
+	return false;
+}
+
+bool rp_map_is_padding(const struct rp_map *map, size_t index)
+{
+	const char *name = rp_map_name(map, index);
+	size_t next = index + 1;
+
+	if (!looks_like_padding(name) || next == map->count)
+		return false;
+	name += strlen(RP_PREFIX);
+	if (strcmp(rp_map_name(map, next), name) == 0)
+		return true;
+
+	/* A function can have padding of both kinds. */
+	if (next + 1 < map->count && looks_like_padding(rp_map_name(map, next)) &&
+	    strcmp(rp_map_name(map, next) + strlen(RP_PREFIX), name) == 0)
+		next++;
+	return is_function(map, next, rp_name_stem(name));
+}
+
+bool rp_map_is_code(const struct rp_map *map, size_t index)
+{
+	return rp_is_text_type(map->symbols[index].type) && !rp_map_is_padding(map, index);
+}
+
+static int count_capitals(const char *name)
+{
+	int count = 0;
+
+	for (; *name; name++)
+		count += *name >= 'A' && *name <= 'Z';
+	return count;
 }
 
 int rp_entry_rank(const struct rp_map *map, const struct rp_entry *a, const struct rp_entry *b)
@@ -73,9 +120,10 @@ int rp_entry_rank(const struct rp_map *map, const struct rp_entry *a, const stru
 		(int)strspn(a_name, "_") - (int)strspn(b_name, "_"),
 		(int)binding_of(a->type) - (int)binding_of(b->type),
 		a->length - b->length,
+		count_capitals(a_name) - count_capitals(b_name),
 		strcmp(a_name, b_name),
 		/* One name given twice: even then the order of lines must not matter. */
-		is_text_type(b->type) - is_text_type(a->type),
+		rp_is_text_type(b->type) - rp_is_text_type(a->type),
 		a->type - b->type,
 		rp_order(rp_entry_size(map, b), rp_entry_size(map, a)),
 	};

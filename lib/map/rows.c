@@ -1,7 +1,7 @@
 /* From sorted names to rows: aliases are merged, and labels inside sized symbols set aside. */
 #include <stdlib.h>
 
-#include "map.h"
+#include "builder.h"
 
 static int by_name(const void *left, const void *right, void *map)
 {
@@ -54,6 +54,7 @@ static int set_aside(struct rp_buffer *others, const struct rp_entry *names, siz
 struct rows {
 	struct rp_map *map;
 	struct rp_buffer others;
+	uint64_t end;	    /* of the text */
 	uint64_t sized_end; /* of the last sized symbol */
 };
 
@@ -68,9 +69,9 @@ static int settle_address(struct rows *rows, struct rp_entry *names, size_t coun
 		count = sort_names(rows->map, names, count);
 	chosen = best_name(map, names, count);
 	if (chosen->sized)
-		rows->sized_end = chosen->address +
-				  rp_min(rp_entry_size(map, chosen), map->end - chosen->address);
-	else if (chosen->address < rows->sized_end)
+		rows->sized_end =
+			chosen->at + rp_min(rp_entry_size(map, chosen), rows->end - chosen->at);
+	else if (chosen->at < rows->sized_end)
 		chosen = NULL;
 	if (set_aside(&rows->others, names, count, chosen, err))
 		return -1;
@@ -85,23 +86,25 @@ static int choose_rows(struct rows *rows, struct rp_error *err)
 {
 	struct rp_map *map = rows->map;
 	struct rp_entry *row = map->symbols, *names = row, *const end = row + map->count;
-	const uint64_t text_start = map->start, text_end = map->end;
+	const uint64_t text_start = rp_map_start(map), text_end = rows->end;
 
 	/* The builder had to keep what came before it knew the bounds. */
-	while (names->address < text_start)
+	while (names->at < text_start)
 		names++;
-	while (names < end && names->address >= text_start && names->address < text_end) {
+	while (names < end && names->at >= text_start && names->at < text_end) {
 		struct rp_entry *next = names + 1;
 		int is_row = 1;
 
-		while (next < end && rarely(next->address == names->address))
+		while (next < end && rarely(next->at == names->at))
 			next++;
-		if (rarely(next - names > 1 || names->sized || names->address < rows->sized_end))
+		if (rarely(next - names > 1 || names->sized || names->at < rows->sized_end))
 			is_row = settle_address(rows, names, (size_t)(next - names), err);
 		if (is_row < 0)
 			return -1;
-		if (is_row)
-			*row++ = *names;
+		if (is_row) {
+			*row = *names;
+			row++->at -= text_start;
+		}
 		names = next;
 	}
 	map->count = (size_t)(row - map->symbols);
@@ -111,15 +114,15 @@ static int choose_rows(struct rows *rows, struct rp_error *err)
 
 int rp_map_make_rows(struct rp_map *map, struct rp_error *err)
 {
-	struct rows rows = { .map = map };
-	const int rc = choose_rows(&rows, err);
+	struct rows rows = { .map = map, .end = rp_map_start(map) + rp_map_text_size(map) };
 
-	map->others = rows.others.data;
-	map->other_count = rows.others.used / sizeof(*map->others);
-	map->other_names = rc ? NULL : rp_alloc(map->other_count, sizeof(*map->other_names), err);
-	if (!map->other_names)
+	if (choose_rows(&rows, err)) {
+		free(rows.others.data);
+		return -1;
+	}
+	if (rp_map_set_others(map, &rows.others, err))
 		return -1;
 	for (size_t i = 0; i < map->other_count; i++)
-		map->other_names[i] = rp_entry_name(map, &map->others[i]);
+		map->others[i].at -= rp_map_start(map);
 	return 0;
 }

@@ -13,7 +13,7 @@ struct digit {
 
 static size_t digit_of(const struct rp_entry *entry, struct digit digit)
 {
-	return (size_t)((rp_min(entry->address - digit.start, digit.size) >> digit.shift) % DIGITS);
+	return (size_t)((rp_min(entry->at - digit.start, digit.size) >> digit.shift) % DIGITS);
 }
 
 /* One stable pass of a radix sort. */
@@ -32,7 +32,7 @@ static void distribute(struct rp_entry *to, const struct rp_entry *from, size_t 
 
 int rp_entries_sort(struct rp_buffer *entries, const struct rp_map *map, struct rp_error *err)
 {
-	struct digit digit = { .start = map->start, .size = map->end - map->start };
+	struct digit digit = { .start = rp_map_start(map), .size = rp_map_text_size(map) };
 	struct rp_buffer spare = { 0 };
 
 	if (!rp_buffer_push(&spare, entries->used, err))

@@ -6,12 +6,13 @@
 
 #define BLOCK_SIZE ((size_t)64 << 10)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NULL_ADDRESS "(null)" /* how some kernels print a zero */
 #define DEBIAN_STUB "The real System.map is in"
 
 enum line_kind {
 	LINE_SYMBOL,
 	LINE_MODULE, /* a symbol, but not one of the kernel's own text */
-	LINE_EMPTY,  /* blank, a comment, or a name without an address */
+	LINE_EMPTY,  /* blank, a comment, or a line that lacks its address or its name */
 	LINE_OTHER,
 };
 
@@ -19,15 +20,21 @@ struct reader {
 	struct rp_builder *builder;
 	const char *path;
 	size_t line;
+	bool numbered;	   /* the addresses are hidden, and line numbers keep the order instead */
 	bool started;	   /* there has been a symbol line */
 	size_t stray_line; /* the first other text since then: wrong only if symbols follow */
 };
 
+static inline bool is_type(char c)
+{
+	const int lower = c | 0x20;
+
+	return (lower >= 'a' && lower <= 'z') || c == '?';
+}
+
 static inline bool is_type_field(const char *text)
 {
-	const int lower = text[0] | 0x20;
-
-	return is_blank(text[1]) && ((lower >= 'a' && lower <= 'z') || text[0] == '?');
+	return is_blank(text[1]) && is_type(text[0]);
 }
 
 /* Reads "type name" and returns what follows its blanks, or NULL. */
@@ -51,25 +58,46 @@ static bool is_module_tag(const char *text)
 	return text[0] == '[' && end[-1] == ']' && *skip_blanks(end) == '\n';
 }
 
-/* Tells what the line at *cursor is. For a symbol it also moves *cursor to the newline. */
+/* A blank line, a comment, "type name", or "address [size] type". */
+static bool is_empty_line(const char *start)
+{
+	struct rp_found found;
+	const char *text = scan_type_and_name(start, &found);
+
+	if (*start == '\n' || *start == '#' || (text && *text == '\n'))
+		return true;
+	text = start;
+	for (int field = 0; field < 2; field++) {
+		text = scan_hex(text, &found.address);
+		if (!text)
+			return false;
+		if (is_type(*text) && *skip_blanks(text + 1) == '\n')
+			return true;
+	}
+	return false;
+}
+
+/* Tells what the line at *cursor is. For a symbol it also moves *cursor past its name. */
 static enum line_kind scan_line(const char **cursor, struct rp_found *found)
 {
 	const char *const start = skip_blanks(*cursor);
 	const char *text = scan_hex(start, &found->address);
 
 	found->size = 0;
+	if (rarely(!text) && rp_starts_with(start, NULL_ADDRESS)) {
+		found->address = 0;
+		text = skip_blanks(start + strlen(NULL_ADDRESS));
+	}
 	if (text && rarely(!is_type_field(text)))
 		text = scan_hex(text, &found->size);
 	if (text)
 		text = scan_type_and_name(text, found);
-	if (usually(text && *text == '\n')) {
-		*cursor = text;
+	if (rarely(!text))
+		return is_empty_line(start) ? LINE_EMPTY : LINE_OTHER;
+	*cursor = text;
+	if (usually(*text == '\n'))
 		return LINE_SYMBOL;
-	}
-	if (text)
-		return is_module_tag(text) ? LINE_MODULE : LINE_OTHER;
-	text = scan_type_and_name(start, found);
-	return *start == '\n' || *start == '#' || (text && *text == '\n') ? LINE_EMPTY : LINE_OTHER;
+	return is_module_tag(text) ? LINE_MODULE : LINE_OTHER;
 }
 
 /* Says what is wrong with a line that is too long, or that stands where symbols should. */
@@ -103,6 +131,16 @@ static int note_other_text(struct reader *reader, const char *line, size_t lengt
 	return 0;
 }
 
+static int add_tagged(const struct reader *reader, struct rp_found found, struct rp_error *err)
+{
+	const char *tag = skip_blanks(found.name + found.length);
+	const struct rp_span module = { tag + 1, (size_t)(scan_name(tag) - tag) - 2 };
+
+	if (!reader->builder->tagged || !module.length)
+		return 0;
+	return rp_tagged_add(reader->builder->tagged, &found, module, err);
+}
+
 /* Takes whole lines: the byte before end is a newline. Inlined, it would run short of registers. */
 __attribute__((noinline)) static int read_lines(struct reader *reader, const char *text,
 						const char *end, struct rp_error *err)
@@ -125,7 +163,11 @@ __attribute__((noinline)) static int read_lines(struct reader *reader, const cha
 				       "%s:%zu: malformed line: expected 'address type name'",
 				       reader->path, reader->stray_line);
 		reader->started = true;
+		if (rarely(reader->numbered))
+			found.address = reader->line;
 		if (kind == LINE_SYMBOL && rp_builder_add(reader->builder, &found, err))
+			return -1;
+		if (kind == LINE_MODULE && add_tagged(reader, found, err))
 			return -1;
 	}
 	return 0;
@@ -134,7 +176,10 @@ __attribute__((noinline)) static int read_lines(struct reader *reader, const cha
 /* The kernel lists its own symbols in order, and is slow at it: a third are past the text. */
 static bool has_whole_text(const struct reader *reader, const struct rp_input *input)
 {
-	return input->procfs && reader->builder->stext.seen && reader->builder->etext.seen;
+	const struct rp_builder *builder = reader->builder;
+
+	return input->procfs && builder->stext.seen && builder->etext.seen &&
+	       (!builder->tagged || reader->numbered);
 }
 
 /* The block already holds so many bytes. An unfinished line moves to its front for the next. */
@@ -182,6 +227,21 @@ static int reject_file(struct reader *reader, const char *head, size_t length, s
 		       reader->path);
 }
 
+/* A few symbols are at zero in any kallsyms, but not all of the first thirty. */
+static bool has_no_address(const char *text, size_t length)
+{
+	const char *const end = text + length;
+
+	for (const char *newline; (newline = memchr(text, '\n', (size_t)(end - text)));
+	     text = newline + 1) {
+		uint64_t address;
+
+		if (scan_hex(text, &address) && address)
+			return false;
+	}
+	return true;
+}
+
 int rp_read_text(struct rp_builder *builder, struct rp_input *input, const char *head,
 		 size_t length, struct rp_error *err)
 {
@@ -194,7 +254,11 @@ int rp_read_text(struct rp_builder *builder, struct rp_input *input, const char 
 	if (!block)
 		return -1;
 	memcpy(block, head + skip, length - skip);
+	reader.numbered = builder->may_be_hidden && has_no_address(block, length - skip);
+	builder->map->hidden = reader.numbered;
 	rc = read_blocks(&reader, input, block, length - skip, err);
 	free(block);
-	return rc || reader.started ? rc : reject_file(&reader, head, length, err);
+	if (rc == 0 && !reader.started)
+		return reject_file(&reader, head, length, err);
+	return rc;
 }

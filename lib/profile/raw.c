@@ -1,4 +1,4 @@
-/* The profile's file format: a step word, then a 32-bit counter per bin. */
+/* The kernel's own format: a step word, then a 32-bit counter per bin. */
 #include <byteswap.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -7,6 +7,7 @@
 
 #define WORD sizeof(uint32_t)
 #define PROFILE_LIMIT ((uint64_t)4 << 30)
+#define MOST_BUSY 30000000 /* bins with ticks, which take 12 bytes each */
 
 /* A block of a file stays in the cache. A live one is larger: each read may stop every CPU. */
 #define FILE_BLOCK ((size_t)256 << 10)
@@ -17,24 +18,39 @@
 #define LINE_WORDS (LINE_BYTES / WORD)
 
 struct scan {
-	struct rp_input input;
+	struct rp_input *input;
 	struct rp_shape *shape;
 	uint64_t wanted; /* how many bins are worth keeping */
 	struct rp_buffer index, ticks;
 };
 
-static int check_word(struct rp_shape *shape, uint32_t word, struct rp_error *err)
+static uint32_t first_word(const struct rp_input *input)
 {
-	const char *wrong;
+	uint32_t word;
 
-	shape->word = word;
-	if ((word & (word - 1)) == 0)
-		return 0;
-	wrong = rp_wrong_file(&word, sizeof(word));
+	memcpy(&word, input->ahead, sizeof(word));
+	return word;
+}
+
+bool rp_raw_is(const struct rp_input *input)
+{
+	return input->ahead_count < WORD || (first_word(input) & (first_word(input) - 1)) == 0;
+}
+
+int rp_raw_reject(const struct rp_input *input, struct rp_error *err)
+{
+	const char *wrong = rp_wrong_file(input->ahead, WORD);
+	const uint32_t word = first_word(input);
+
 	if (wrong)
-		return rp_fail(err, RP_ERROR_INPUT, "%s: %s", shape->path, wrong);
+		return rp_fail(err, RP_ERROR_INPUT, "%s: %s", input->path, wrong);
+	if (!memchr(input->ahead, '\0', WORD))
+		return rp_fail(
+			err, RP_ERROR_INPUT,
+			"%s: not a profile: it has neither a step nor a capture's first line",
+			input->path);
 	return rp_fail(err, RP_ERROR_INPUT,
-		       "%s: not a profile: its step, %" PRIu32 ", is no power of two", shape->path,
+		       "%s: not a profile: its step, %" PRIu32 ", is no power of two", input->path,
 		       (uint32_t)rp_min(word, bswap_32(word)));
 }
 
@@ -97,6 +113,10 @@ static int keep_busy(struct scan *scan, const uint32_t *words, size_t count, uin
 {
 	if (position > scan->wanted)
 		return 0;
+	if (scan->index.used > MOST_BUSY * sizeof(uint32_t))
+		return rp_fail(err, RP_ERROR_INPUT,
+			       "%s: over a profile's limit of 30 million bins with ticks",
+			       scan->shape->path);
 #pragma GCC unroll 4
 	for (size_t i = 0; i < count; i += LINE_WORDS)
 		if (rarely(!is_zero_line(words + i)) &&
@@ -106,14 +126,14 @@ static int keep_busy(struct scan *scan, const uint32_t *words, size_t count, uin
 }
 
 /* Takes the step word out of the first block, and with it limits what is kept. */
-static int take_word(struct scan *scan, uint32_t *block, struct rp_error *err)
+static void take_word(struct scan *scan, uint32_t *block)
 {
 	const uint32_t word = block[0];
 
 	block[0] = 0;
+	scan->shape->word = word;
 	if (word)
 		scan->wanted >>= rp_min(rp_word_shift(word, false), rp_word_shift(word, true));
-	return check_word(scan->shape, word, err);
 }
 
 static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct rp_error *err)
@@ -122,7 +142,7 @@ static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct r
 	size_t got;
 
 	do {
-		const ssize_t rc = rp_input_read(&scan->input, block, size, err);
+		const ssize_t rc = rp_input_read(scan->input, block, size, err);
 		size_t padding;
 
 		if (rc < 0)
@@ -130,8 +150,8 @@ static int read_blocks(struct scan *scan, uint32_t *block, size_t size, struct r
 		got = (size_t)rc;
 		padding = -got % LINE_BYTES;
 		memset((char *)block + got, 0, padding);
-		if (length == 0 && got >= WORD && take_word(scan, block, err))
-			return -1;
+		if (length == 0 && got >= WORD)
+			take_word(scan, block);
 		if (keep_busy(scan, block, (got + padding) / WORD, length / WORD, err))
 			return -1;
 		length += got;
@@ -143,8 +163,8 @@ static int read_counters(struct scan *scan, uint32_t **block, struct rp_error *e
 {
 	const size_t size = scan->shape->live ? LIVE_BLOCK : FILE_BLOCK;
 
-	if (scan->input.size > PROFILE_LIMIT)
-		return check_length(scan->shape, scan->input.size, err);
+	if (scan->input->size > PROFILE_LIMIT)
+		return check_length(scan->shape, scan->input->size, err);
 
 	/* Aligned by hand, since repeated aligned_alloc() lets glibc's heap grow. */
 	if (!*block)
@@ -154,55 +174,48 @@ static int read_counters(struct scan *scan, uint32_t **block, struct rp_error *e
 	return read_blocks(scan, *block + -(uintptr_t)*block % LINE_BYTES / WORD, size, err);
 }
 
-static int open_scan(struct scan *scan, const char *path, struct rp_error *err)
+int rp_raw_scan(struct rp_profile *profile, struct rp_input *input, uint64_t text_size,
+		uint32_t **block, struct rp_error *err)
 {
-	if (rp_input_open(&scan->input, path, err)) {
-		rp_explain_missing_profile(path, err);
-		return -1;
-	}
-	*scan->shape = (struct rp_shape){ .path = path, .live = scan->input.procfs };
-	return 0;
-}
-
-int rp_profile_scan(struct rp_profile *profile, const char *path, uint64_t text_size,
-		    uint32_t **block, struct rp_error *err)
-{
-	struct scan scan = { .shape = &profile->shape, .wanted = text_size };
+	struct scan scan = { .input = input, .shape = &profile->shape, .wanted = text_size };
 	int rc;
 
-	if (open_scan(&scan, path, err))
-		return -1;
+	profile->shape.live = input->procfs;
 	rc = read_counters(&scan, block, err);
-	rp_input_close(&scan.input);
-	profile->index = scan.index.data;
-	profile->ticks = scan.ticks.data;
-	profile->busy = scan.ticks.used / sizeof(*profile->ticks);
+	profile->counts.index = scan.index.data;
+	profile->counts.ticks = scan.ticks.data;
+	profile->counts.busy = scan.ticks.used / sizeof(*profile->counts.ticks);
 	return rc;
 }
 
-static int read_first_word(const struct scan *scan, struct rp_error *err)
+int rp_raw_shape(struct rp_shape *shape, struct rp_input *input, struct rp_error *err)
 {
-	uint32_t word;
-
-	if (rp_input_read_at(&scan->input, &word, sizeof(word), 0, err) ||
-	    check_word(scan->shape, word, err))
-		return -1;
-	return check_length(scan->shape, scan->input.size, err);
-}
-
-int rp_shape_read(struct rp_shape *shape, const char *path, struct rp_error *err)
-{
-	struct scan scan = { .shape = shape };
+	struct scan scan = { .input = input, .shape = shape };
 	uint32_t *block = NULL;
 	int rc;
 
-	if (open_scan(&scan, path, err))
-		return -1;
-	rc = scan.input.size >= WORD ? read_first_word(&scan, err)
-				     : read_counters(&scan, &block, err);
-	rp_input_close(&scan.input);
+	*shape = (struct rp_shape){ .path = input->path, .live = input->procfs };
+	if (input->ahead_count < WORD)
+		return check_length(shape, input->ahead_count, err);
+	shape->word = first_word(input);
+	if (input->size)
+		return check_length(shape, input->size, err);
+	rc = read_counters(&scan, &block, err);
 	free(block);
 	free(scan.index.data);
 	free(scan.ticks.data);
 	return rc;
+}
+
+void rp_raw_decode(struct rp_profile *profile)
+{
+	struct rp_counts *counts = &profile->counts;
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < counts->busy; i++) {
+		if (profile->swapped)
+			counts->ticks[i] = bswap_32((uint32_t)counts->ticks[i]);
+		sum += counts->ticks[i];
+	}
+	counts->sum = sum;
 }

@@ -42,7 +42,7 @@ static bool fit_to_text(struct rp_profile *profile, uint64_t text_size, bool nat
 static int misfit(const struct rp_profile *profile, const struct rp_map *map, struct rp_error *err)
 {
 	const struct rp_shape *shape = &profile->shape;
-	const uint64_t text_size = map->end - map->start;
+	const uint64_t text_size = rp_map_text_size(map);
 
 	rp_error_set(err, RP_ERROR_MISMATCH, "%s: does not fit %s: a text of %" PRIu64 " bytes ",
 		     map->path, shape->path, text_size);
@@ -52,16 +52,17 @@ static int misfit(const struct rp_profile *profile, const struct rp_map *map, st
 				shape->bins);
 	else
 		rp_error_append(err, "makes %" PRIu32 " bins at no step", shape->bins);
+	rp_error_append(err, ": it is another kernel's map, or the profile is cut short");
 	return -1;
 }
 
 int rp_profile_settle(struct rp_profile *profile, const struct rp_map *map, unsigned int flags,
 		      struct rp_error *err)
 {
-	const bool native = profile->shape.live || (flags & RP_NATIVE);
-	const bool has_size = map && !map->open_ended;
+	const bool native = profile->shape.live || profile->shape.capture || (flags & RP_NATIVE);
+	const bool has_size = map && !map->open_ended && !profile->shape.capture;
 
-	if (has_size && fit_to_text(profile, map->end - map->start, native))
+	if (has_size && fit_to_text(profile, rp_map_text_size(map), native))
 		return 0;
 	if (!profile->shape.word && !has_size)
 		return rp_fail(err, RP_ERROR_INPUT,
@@ -70,7 +71,17 @@ int rp_profile_settle(struct rp_profile *profile, const struct rp_map *map, unsi
 	if (!profile->shape.word)
 		return misfit(profile, map, err);
 	take_smaller_reading(profile, native);
-	return !has_size || (flags & RP_FORCE) ? 0 : misfit(profile, map, err);
+	if (!has_size || (flags & RP_FORCE))
+		return 0;
+	return misfit(profile, map, err);
+}
+
+int rp_profile_check_size(const struct rp_profile *profile, const struct rp_map *map,
+			  struct rp_error *err)
+{
+	if (map->open_ended || rp_map_text_size(map) >> profile->shift == profile->shape.bins)
+		return 0;
+	return misfit(profile, map, err);
 }
 
 int rp_shape_step(const struct rp_shape *shape, const struct rp_map *map, unsigned int flags,

@@ -1,4 +1,4 @@
-/* Giving each bin to every symbol that overlaps it. Positions are offsets from _stext. */
+/* Giving each bin to every symbol that overlaps it. */
 #include "report.h"
 
 /* Who gets one bin. */
@@ -12,6 +12,8 @@ struct census {
 struct sweep {
 	const struct rp_map *map;
 	const struct rp_profile *profile;
+	const struct rp_options *options;
+	const uint64_t *also;
 	struct rp_summary *summary;
 	size_t symbols; /* how many start inside the text */
 	size_t busy;	/* the first busy bin that is not yet behind us */
@@ -20,7 +22,7 @@ struct sweep {
 
 static uint64_t start_of(const struct sweep *sweep, size_t symbol)
 {
-	return sweep->map->symbols[symbol].address - sweep->map->start;
+	return sweep->map->symbols[symbol].at;
 }
 
 static uint64_t end_of(const struct sweep *sweep, size_t symbol)
@@ -30,7 +32,7 @@ static uint64_t end_of(const struct sweep *sweep, size_t symbol)
 
 static bool is_code(const struct sweep *sweep, size_t symbol)
 {
-	return rp_entry_is_code(sweep->map, &sweep->map->symbols[symbol]);
+	return rp_map_is_code(sweep->map, symbol);
 }
 
 /* The symbol is any one that overlaps the bin. */
@@ -78,9 +80,9 @@ static void count_ticks(const struct sweep *sweep, struct rp_claim *claim)
 {
 	const struct rp_profile *profile = sweep->profile;
 
-	for (size_t i = claim->first_busy; rp_claim_reaches(claim, profile, i); i++) {
-		const struct rp_stake stake = rp_claim_stake(claim, profile->index[i]);
-		const uint64_t ticks = stake.owners ? profile->ticks[i] : 0;
+	for (size_t i = claim->first_busy; rp_claim_reaches(claim, &profile->counts, i); i++) {
+		const struct rp_stake stake = rp_claim_stake(claim, profile->counts.index[i]);
+		const uint64_t ticks = stake.owners ? profile->counts.ticks[i] : 0;
 		const uint64_t shared = stake.owners > 1 ? ticks : 0;
 
 		claim->ticks += ticks;
@@ -95,9 +97,7 @@ static void count_ticks(const struct sweep *sweep, struct rp_claim *claim)
 static struct rp_claim claim_for(struct sweep *sweep, size_t symbol)
 {
 	const struct rp_profile *profile = sweep->profile;
-
-	/* The last bin is nobody's: before 6.11, kernels count there what is outside the text. */
-	const uint32_t last = profile->shape.bins - 1;
+	const uint32_t last = rp_profile_places(profile);
 	struct rp_claim claim = {
 		.symbol = (uint32_t)symbol,
 		.first_bin = (uint32_t)rp_min(start_of(sweep, symbol) >> profile->shift, last),
@@ -105,7 +105,8 @@ static struct rp_claim claim_for(struct sweep *sweep, size_t symbol)
 			(uint32_t)rp_min(((end_of(sweep, symbol) - 1) >> profile->shift) + 1, last),
 	};
 
-	while (sweep->busy < profile->busy && profile->index[sweep->busy] < claim.first_bin)
+	while (sweep->busy < profile->counts.busy &&
+	       profile->counts.index[sweep->busy] < claim.first_bin)
 		sweep->busy++;
 	claim.first_busy = (uint32_t)sweep->busy;
 	if (claim.first_bin < claim.end_bin) {
@@ -123,79 +124,75 @@ static size_t skip_idle(struct sweep *sweep, size_t symbol)
 
 	if (symbol == sweep->symbols)
 		return symbol;
-	for (; sweep->busy < profile->busy; sweep->busy++) {
-		const uint64_t low = (uint64_t)profile->index[sweep->busy] << profile->shift;
+	for (; sweep->busy < profile->counts.busy; sweep->busy++) {
+		const uint64_t low = (uint64_t)profile->counts.index[sweep->busy] << profile->shift;
 
-		if (low >= sweep->summary->text_size)
+		if (low >= rp_summary_end(sweep->summary))
 			break;
 		if (low >= end_of(sweep, symbol))
-			return (size_t)rp_max(symbol,
-					      rp_map_locate(sweep->map, sweep->map->start + low));
+			return (size_t)rp_max(symbol, rp_map_locate(sweep->map, low));
 		if (low + sweep->summary->step > start_of(sweep, symbol))
 			return symbol;
 	}
 	return sweep->symbols;
 }
 
-static bool is_chosen(const struct sweep *sweep, const struct rp_options *options, size_t symbol)
+static bool is_chosen(const struct sweep *sweep, size_t symbol)
 {
 	struct rp_matches matches = { 0 };
 
-	rp_filter_symbol(options, sweep->map, symbol, &matches);
-	return rp_filter_passes(options, &matches);
+	rp_filter_symbol(sweep->options, sweep->map, symbol, &matches);
+	return rp_filter_passes(sweep->options, &matches);
 }
 
 /* A symbol that is not chosen still has to be counted, if it has ticks. */
-static int sweep_symbols(struct sweep *sweep, const struct rp_options *options,
-			 struct rp_buffer *claims, struct rp_error *err)
+static int sweep_symbols(struct sweep *sweep, struct rp_buffer *claims, struct rp_error *err)
 {
+	const bool every = sweep->options->all || sweep->also;
 	size_t busy = skip_idle(sweep, 0);
 
-	for (size_t symbol = options->all ? 0 : busy; symbol < sweep->symbols;
-	     symbol = options->all ? symbol + 1 : busy) {
-		const bool chosen = is_chosen(sweep, options, symbol);
-		struct rp_claim claim, *kept;
+	for (size_t symbol = every ? 0 : busy; symbol < sweep->symbols;
+	     symbol = every ? symbol + 1 : busy) {
+		const bool wanted = sweep->options->all || (sweep->also && sweep->also[symbol]);
+		const bool chosen = (wanted || symbol == busy) && is_chosen(sweep, symbol);
+		struct rp_claim claim;
 
 		if (!chosen && symbol < busy)
 			continue;
 		claim = claim_for(sweep, symbol);
 		if (symbol == busy)
 			busy = skip_idle(sweep, symbol + 1);
-		if (!chosen || (!options->all && !claim.ticks))
-			continue;
-		kept = rp_buffer_push(claims, sizeof(claim), err);
-		if (!kept)
+		if (chosen && (wanted || claim.ticks) &&
+		    rp_buffer_append(claims, &claim, sizeof(claim), err))
 			return -1;
-		*kept = claim;
 	}
 	return 0;
 }
 
-int rp_attribute(const struct rp_map *map, const struct rp_profile *profile,
-		 const struct rp_options *options, struct rp_summary *summary,
-		 struct rp_claim **claims, struct rp_error *err)
+int rp_attribute(const struct rp_subject *subject, const struct rp_options *options,
+		 const uint64_t *also, struct rp_summary *summary, struct rp_claim **claims,
+		 struct rp_error *err)
 {
-	const uint64_t covered = (uint64_t)profile->shape.bins << profile->shift;
-	const uint64_t text_size =
-		rp_min(map->end - map->start, map->open_ended ? covered : UINT64_MAX);
-	struct sweep sweep = {
-		.map = map,
-		.profile = profile,
-		.summary = summary,
-		.symbols = rp_map_locate(map, map->start + text_size - 1) + 1,
-		.census.bin = UINT32_MAX,
-	};
+	const struct rp_profile *profile = subject->profile;
+	const struct rp_map *map = subject->map;
+	struct sweep sweep = { map, profile, options, also, summary, .census.bin = UINT32_MAX };
 	struct rp_buffer buffer = { 0 };
 	int rc;
 
 	*summary = (struct rp_summary){
 		.map = map,
 		.profile = profile,
-		.text_size = text_size,
+		.text_size = rp_map_text_size(map),
 		.step = UINT32_C(1) << profile->shift,
+		.missing = rp_profile_missing(profile),
+		.by = options->by,
 	};
-	rc = sweep_symbols(&sweep, options, &buffer, err);
-	summary->unknown = profile->sum - summary->total;
+	if (map->open_ended)
+		summary->text_size =
+			rp_min(summary->text_size, (uint64_t)profile->shape.bins << profile->shift);
+	sweep.symbols = rp_map_first_from(map, rp_summary_end(summary));
+	rc = sweep_symbols(&sweep, &buffer, err);
+	summary->unknown = profile->counts.sum - summary->total;
 	summary->rows = buffer.used / sizeof(**claims);
 	*claims = buffer.data;
 	return rc;

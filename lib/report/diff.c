@@ -1,202 +1,165 @@
-/* Comparing two runs by function name, also across builds and steps. */
+/* Comparing runs function by function, also across builds and steps. */
+#include <math.h>
 #include <stdlib.h>
 
-#include "report.h"
+#include "diff.h"
+#include "lineage.h"
 
-#define FALSE_ALARM_RATE 0.05
-
-enum side {
-	BASE,
-	NOW,
-	SIDES,
-};
-
-/* A symbol with ticks, under the name of the function that it is a part of. */
-struct member {
-	const char *name;
-	size_t length;
-	enum side side;
-	const struct rp_claim *claim;
-};
-
-struct tally {
+/* A function's ticks in one run, while its symbols are gone through in order. */
+struct count {
 	uint64_t ticks, shared;
+	size_t next_bin; /* the busy bins before it have been counted */
+	uint32_t owners_seen;
 };
 
-struct diff {
-	struct rp_report *report;
-	const struct rp_options *options;
-	const struct rp_summary *summaries[SIDES];
-	struct rp_claim *claims[SIDES];
-	struct member *members;
-	size_t member_count;
-	bool same_bins; /* both sides share ticks between the same symbols */
-	double threshold;
-};
-
-static int compare_functions(const struct member *a, const struct member *b)
+/* Counts each bin once. It is shared unless all its owners turn out to be the function's. */
+static void count_claim(struct count *count, const struct rp_claim *claim,
+			const struct rp_counts *counts)
 {
-	const int order = memcmp(a->name, b->name, (size_t)rp_min(a->length, b->length));
+	for (size_t i = claim->first_busy; rp_claim_reaches(claim, counts, i); i++) {
+		const uint32_t owners = rp_claim_stake(claim, counts->index[i]).owners;
 
-	return order ? order : rp_order(a->length, b->length);
-}
-
-static int compare_members(const void *left, const void *right)
-{
-	const struct member *a = left, *b = right;
-	const int order = compare_functions(a, b);
-
-	return order ? order : rp_order(a->claim->symbol, b->claim->symbol);
-}
-
-/* Lists the members of both sides by function, and makes room for the functions' names. */
-static int list_members(struct diff *diff, struct rp_error *err)
-{
-	size_t name_bytes = 0;
-
-	diff->members = rp_alloc(diff->summaries[BASE]->rows + diff->summaries[NOW]->rows,
-				 sizeof(*diff->members), err);
-	if (!diff->members)
-		return -1;
-	for (enum side side = BASE; side < SIDES; side++) {
-		const struct rp_map *map = diff->summaries[side]->map;
-
-		for (size_t i = 0; i < diff->summaries[side]->rows; i++) {
-			const struct rp_claim *claim = &diff->claims[side][i];
-			const struct rp_entry *entry = &map->symbols[claim->symbol];
-			const char *name = rp_entry_name(map, entry);
-
-			diff->members[diff->member_count++] =
-				(struct member){ name, rp_function_name_length(name, entry->length),
-						 side, claim };
-			name_bytes += entry->length + 1U;
-		}
-	}
-	qsort(diff->members, diff->member_count, sizeof(*diff->members), compare_members);
-	diff->report->names = rp_alloc(name_bytes, 1, err);
-	return diff->report->names ? 0 : -1;
-}
-
-/* The number of members, from this one on, that make up its function. */
-static size_t function_size(const struct diff *diff, size_t first)
-{
-	size_t end = first + 1;
-
-	while (end < diff->member_count &&
-	       compare_functions(&diff->members[first], &diff->members[end]) == 0)
-		end++;
-	return end - first;
-}
-
-/* Counts each bin once. It is shared unless all its owners turn out to be members. */
-static struct tally count_function(const struct diff *diff, enum side side,
-				   const struct member *members, size_t count)
-{
-	const struct rp_profile *profile = diff->summaries[side]->profile;
-	struct tally tally = { 0 };
-	size_t counted = SIZE_MAX;
-	uint32_t owners_seen = 0;
-
-	for (const struct member *member = members; member < members + count; member++) {
-		const struct rp_claim *claim = member->claim;
-
-		if (member->side != side)
+		if (!owners)
 			continue;
-		for (size_t i = claim->first_busy; rp_claim_reaches(claim, profile, i); i++) {
-			const uint32_t owners = rp_claim_stake(claim, profile->index[i]).owners;
-
-			if (owners && i != counted) {
-				tally.ticks += profile->ticks[i];
-				tally.shared += profile->ticks[i];
-				counted = i;
-				owners_seen = 0;
-			}
-			if (owners && ++owners_seen == owners)
-				tally.shared -= profile->ticks[i];
+		if (i >= count->next_bin) {
+			count->ticks += counts->ticks[i];
+			count->shared += counts->ticks[i];
+			count->next_bin = i + 1;
+			count->owners_seen = 0;
 		}
+		if (++count->owners_seen == owners)
+			count->shared -= counts->ticks[i];
 	}
-	return tally;
 }
 
-/* Whether one side is above the other even at its lowest, with the other at its highest. */
-static bool is_above(const struct diff *diff, const struct tally tallies[SIDES], enum side side)
+static void count_own(struct count *counts, const struct rp_run *run)
 {
-	const enum side other = side == BASE ? NOW : BASE;
-	const uint64_t low = tallies[side].ticks - (diff->same_bins ? 0 : tallies[side].shared);
-	const uint64_t all = diff->summaries[side]->profile->sum;
-	const uint64_t high = tallies[other].ticks,
-		       other_all = diff->summaries[other]->profile->sum;
+	const struct rp_map *map = run->subject.map;
 
-	return rp_share_percent(low, all) > rp_share_percent(high, other_all) &&
-	       rp_chance_of_difference(low, all, high, other_all) < diff->threshold;
+	for (size_t i = 0; i < run->summary.rows; i++)
+		count_claim(&counts[run->functions[run->claims[i].symbol]], &run->claims[i],
+			    &run->subject.profile->counts);
+	counts[run->functions[rp_special(map, RP_SPECIAL_UNKNOWN)]].ticks += run->summary.unknown;
+	counts[run->functions[rp_special(map, RP_SPECIAL_MISSING)]].ticks += run->summary.missing;
 }
 
-static void add_change(const struct diff *diff, const char *name, const struct tally tallies[SIDES],
-		       struct rp_matches *matches, size_t *count)
+static int count_inclusive(struct count *counts, uint32_t functions, const struct rp_run *run,
+			   struct rp_error *err)
 {
-	struct rp_change change = {
-		.name = name,
-		.base_ticks = tallies[BASE].ticks,
-		.ticks = tallies[NOW].ticks,
-		.base_percent =
-			rp_share_percent(tallies[BASE].ticks, diff->summaries[BASE]->profile->sum),
-		.percent = rp_share_percent(tallies[NOW].ticks, diff->summaries[NOW]->profile->sum),
-	};
+	struct rp_tree tree = { 0 };
+	uint64_t *inclusive = NULL;
 
-	rp_filter_name(diff->options, name, matches);
-	if (!rp_filter_passes(diff->options, matches))
-		return;
-	change.delta = change.percent - change.base_percent;
-	change.significant = is_above(diff, tallies, BASE) || is_above(diff, tallies, NOW);
-	diff->report->changes[(*count)++] = change;
-}
-
-static void add_function(const struct diff *diff, const char *name, const struct member *members,
-			 size_t size, size_t *count)
-{
-	const struct tally tallies[SIDES] = { count_function(diff, BASE, members, size),
-					      count_function(diff, NOW, members, size) };
-	struct rp_matches matches = { 0 };
-
-	for (size_t i = 0; i < size; i++)
-		rp_filter_symbol(diff->options, diff->summaries[members[i].side]->map,
-				 members[i].claim->symbol, &matches);
-	add_change(diff, name, tallies, &matches, count);
-}
-
-static int list_changes(struct diff *diff, struct rp_error *err)
-{
-	const struct tally unknown[SIDES] = { { .ticks = diff->summaries[BASE]->unknown },
-					      { .ticks = diff->summaries[NOW]->unknown } };
-	const bool has_unknown = unknown[BASE].ticks || unknown[NOW].ticks;
-	size_t functions = has_unknown, count = 0;
-	char *name = diff->report->names;
-
-	for (size_t i = 0; i < diff->member_count; i += function_size(diff, i))
-		functions++;
-	diff->report->changes = rp_alloc(functions, sizeof(*diff->report->changes), err);
-	if (!diff->report->changes)
+	if (rp_tree_of(&tree, &run->subject, run->functions, err) == 0)
+		inclusive = rp_tree_inclusive(&tree, functions, err);
+	rp_tree_free(&tree);
+	if (!inclusive)
 		return -1;
-
-	/* Bonferroni's correction, over all functions so that a filter changes no verdict. */
-	diff->threshold = FALSE_ALARM_RATE / (double)rp_max(functions, 1);
-	for (size_t i = 0, size; i < diff->member_count; i += size) {
-		const struct member *first = &diff->members[i];
-
-		size = function_size(diff, i);
-		memcpy(name, first->name, first->length);
-		add_function(diff, name, first, size, &count);
-		name += first->length + 1;
-	}
-	if (has_unknown)
-		add_change(diff, RP_UNKNOWN, unknown, &(struct rp_matches){ 0 }, &count);
-	diff->report->summary.rows = count;
+	for (uint32_t i = 0; i < functions; i++)
+		counts[i].ticks = inclusive[i];
+	free(inclusive);
 	return 0;
 }
 
-static double magnitude(double x)
+static int tally_run(struct rp_tallied *tallies, const struct rp_diff *diff,
+		     const struct rp_run *run, struct rp_error *err)
 {
-	return x < 0 ? -x : x;
+	struct count *counts = rp_alloc(diff->function_count, sizeof(*counts), err);
+	int rc = 0;
+
+	if (!counts)
+		return -1;
+	if (diff->judge.comparison.inclusive && run->subject.profile->stacks)
+		rc = count_inclusive(counts, diff->function_count, run, err);
+	else
+		count_own(counts, run);
+	for (uint32_t i = 0; i < diff->function_count; i++) {
+		rp_tally_add(&tallies[i].sides[run->side], counts[i].ticks, run->worth);
+		tallies[i].sides[run->side].shared += counts[i].shared;
+	}
+	free(counts);
+	return rc;
+}
+
+static struct rp_change change_of(const struct rp_diff *diff, const struct rp_member *function,
+				  const struct rp_tallied *tally, double threshold)
+{
+	const struct rp_judge *judge = &diff->judge;
+	const bool may_be_renamed = !judge->comparison.same_build &&
+				    diff->base.by == RP_BY_FUNCTION &&
+				    function->symbol < function->run->subject.map->count;
+	struct rp_change change = {
+		.name = rp_names_at(&diff->names, function->name),
+		.base_ticks = tally->sides[RP_BASE].ticks,
+		.ticks = tally->sides[RP_NOW].ticks,
+		.significant = rp_judge_differs(judge, tally, threshold),
+		.base_ms = NAN,
+		.ms = NAN,
+	};
+
+	change.base_percent = rp_share_percent(change.base_ticks, judge->all[RP_BASE]);
+	change.percent = rp_share_percent(change.ticks, judge->all[RP_NOW]);
+	change.delta = change.percent - change.base_percent;
+	if (!judge->comparison.why_shares) {
+		change.base_ms = rp_judge_value(judge, tally, RP_BASE);
+		change.ms = rp_judge_value(judge, tally, RP_NOW);
+	}
+	if (may_be_renamed && !change.ticks)
+		change.presence = RP_ONLY_IN_BASE;
+	if (may_be_renamed && !change.base_ticks)
+		change.presence = RP_ONLY_NOW;
+	return change;
+}
+
+/* The threshold is that of all functions, so that a filter changes no star. */
+static void list_changes(struct rp_report *report, const struct rp_tallied *tallies,
+			 const struct rp_options *options)
+{
+	const struct rp_diff *diff = report->diff;
+	const double threshold = rp_judge_threshold(&diff->judge, tallies, diff->function_count);
+
+	for (uint32_t i = 0; i < diff->function_count; i++) {
+		const struct rp_member *function = &diff->functions[i];
+
+		if ((tallies[i].sides[RP_BASE].ticks || tallies[i].sides[RP_NOW].ticks) &&
+		    rp_filter_passes(options, &function->matches))
+			report->changes[report->summary.rows++] =
+				change_of(diff, function, &tallies[i], threshold);
+	}
+}
+
+static int compare_runs(struct rp_report *report, const struct rp_options *options,
+			struct rp_error *err)
+{
+	struct rp_diff *diff = report->diff;
+	struct rp_tallied *tallies, total = { 0 };
+	int rc = 0;
+
+	report->changes = rp_alloc(diff->function_count, sizeof(*report->changes), err);
+	if (!report->changes)
+		return -1;
+	tallies = rp_alloc(diff->function_count, sizeof(*tallies), err);
+	if (!tallies)
+		return -1;
+	for (size_t i = 0; !rc && i < diff->run_count; i++) {
+		const struct rp_run *run = &diff->runs[i];
+
+		rp_tally_add(&total.sides[run->side], rp_profile_all(run->subject.profile),
+			     run->worth);
+		rc = tally_run(tallies, diff, run, err);
+	}
+	if (!rc) {
+		rp_judge_conclude(&diff->judge, &total);
+		list_changes(report, tallies, options);
+	}
+	free(tallies);
+	return rc;
+}
+
+static double size_of(const struct rp_change *change)
+{
+	const double size = isnan(change->ms) ? change->delta : change->ms - change->base_ms;
+
+	return size < 0 ? -size : size;
 }
 
 static int compare_changes(const void *left, const void *right, void *context)
@@ -206,7 +169,7 @@ static int compare_changes(const void *left, const void *right, void *context)
 	int order = 0;
 
 	if (*sort == RP_SORT_DEFAULT)
-		order = rp_order(magnitude(b->delta), magnitude(a->delta));
+		order = rp_order(size_of(b), size_of(a));
 	else if (*sort == RP_SORT_TICKS)
 		order = rp_order(b->ticks, a->ticks);
 	return order ? order : strcmp(a->name, b->name);
@@ -218,50 +181,66 @@ static void sort_changes(struct rp_report *report, enum rp_sort sort)
 		&sort);
 }
 
-static int compare_runs(struct diff *diff, struct rp_error *err)
+static int make_diff(struct rp_report *report, const struct rp_runs sides[RP_SIDES],
+		     const struct rp_options *options, struct rp_error *err)
 {
-	const struct rp_summary *base = diff->summaries[BASE], *now = diff->summaries[NOW];
-	struct rp_report *report = diff->report;
+	struct rp_diff *diff = report->diff;
 
-	diff->same_bins = base->step == now->step && base->map->sized == now->map->sized &&
-			  rp_map_match(base->map, now->map, err) == 0;
-	if (list_members(diff, err) || list_changes(diff, err))
+	if (options->sort == RP_SORT_LOAD || options->sort == RP_SORT_ADDRESS)
+		return rp_fail(err, RP_ERROR_INPUT, "a diff has no loads or addresses to sort by");
+	if (rp_diff_prepare(diff, sides, options->by, &report->summary, err))
 		return -1;
-	report->summary.base = base;
+	diff->judge.comparison.inclusive = options->sort == RP_SORT_INCLUSIVE;
+	if (diff->judge.comparison.inclusive && rp_diff_check_stacks(diff, err))
+		return -1;
+	if (rp_diff_match(diff, options, err) || compare_runs(report, options, err))
+		return -1;
+	report->summary.base = &diff->base;
+	report->summary.comparison = &diff->judge.comparison;
 	sort_changes(report, RP_SORT_DEFAULT);
-	if (diff->options->top)
-		report->summary.rows = (size_t)rp_min(report->summary.rows, diff->options->top);
-	if (diff->options->sort != RP_SORT_DEFAULT)
-		sort_changes(report, diff->options->sort);
+	if (options->top)
+		report->summary.rows = (size_t)rp_min(report->summary.rows, options->top);
+	if (options->sort == RP_SORT_TICKS || options->sort == RP_SORT_NAME)
+		sort_changes(report, options->sort);
 	return 0;
+}
+
+static void free_diff(struct rp_diff *diff)
+{
+	for (size_t i = 0; i < diff->run_count; i++) {
+		rp_subject_free(&diff->runs[i].subject);
+		free(diff->runs[i].claims);
+		free(diff->runs[i].functions);
+	}
+	rp_subject_free(&diff->sums[RP_BASE]);
+	rp_subject_free(&diff->sums[RP_NOW]);
+	rp_map_free(diff->common);
+	rp_names_free(&diff->names);
+	free(diff->runs);
+	free(diff->functions);
+	free(diff);
+}
+
+struct rp_report *rp_report_compare(struct rp_runs base, struct rp_runs now,
+				    const struct rp_options *options, struct rp_error *err)
+{
+	const struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
+	struct rp_report *report = rp_alloc(1, sizeof(*report), err);
+
+	if (!report)
+		return NULL;
+	report->free_diff = free_diff;
+	report->diff = rp_alloc(1, sizeof(*report->diff), err);
+	if (report->diff && make_diff(report, (struct rp_runs[]){ base, now }, &chosen, err) == 0)
+		return report;
+	rp_report_free(report);
+	return NULL;
 }
 
 struct rp_report *rp_report_diff(const struct rp_map *base_map, const struct rp_profile *base,
 				 const struct rp_map *map, const struct rp_profile *profile,
 				 const struct rp_options *options, struct rp_error *err)
 {
-	const struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
-	const struct rp_options unfiltered = { 0 };
-	struct diff diff = { .options = &chosen };
-	struct rp_report *report;
-
-	if (chosen.sort == RP_SORT_LOAD || chosen.sort == RP_SORT_ADDRESS) {
-		rp_error_set(err, RP_ERROR_INPUT, "a diff has no loads or addresses to sort by");
-		return NULL;
-	}
-	report = diff.report = rp_alloc(1, sizeof(*report), err);
-	if (!report)
-		return NULL;
-	diff.summaries[BASE] = &report->base;
-	diff.summaries[NOW] = &report->summary;
-	if (rp_attribute(base_map, base, &unfiltered, &report->base, &diff.claims[BASE], err) ||
-	    rp_attribute(map, profile, &unfiltered, &report->summary, &diff.claims[NOW], err) ||
-	    compare_runs(&diff, err)) {
-		rp_report_free(report);
-		report = NULL;
-	}
-	free(diff.claims[BASE]);
-	free(diff.claims[NOW]);
-	free(diff.members);
-	return report;
+	return rp_report_compare((struct rp_runs){ base_map, &base, 1 },
+				 (struct rp_runs){ map, &profile, 1 }, options, err);
 }

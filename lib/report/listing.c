@@ -7,51 +7,38 @@
 
 #include "lib/map/map.h"
 
-#define BLOCK_SIZE ((size_t)16 << 10)
-
 struct range {
 	uint64_t address, size;
 };
 
-static int start_objdump(struct rp_input *input, const char *vmlinux, struct range range,
+/* A vmlinux that cannot be opened by its path is a descriptor, which objdump gets as its input. */
+struct image {
+	const char *path;
+	int fd; /* or -1 */
+};
+
+static int start_objdump(struct rp_input *input, struct image image, struct range range,
 			 const char *objdump, struct rp_error *err)
 {
-	char start[48], stop[48], file[PATH_MAX + 2];
+	char start[48], stop[48], file[PATH_MAX + 2] = "/proc/self/fd/0";
 	const char *const argv[] = {
 		objdump, "-d", "-z", "-l", "-S", "--no-show-raw-insn", start, stop, file, NULL,
 	};
-	const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	const int fd = image.fd < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : image.fd;
 
-	if (nothing < 0)
+	if (fd < 0)
 		return rp_fail_errno(err, "/dev/null");
 	snprintf(start, sizeof(start), "--start-address=0x%" PRIx64, range.address);
 	snprintf(stop, sizeof(stop), "--stop-address=0x%" PRIx64, range.address + range.size);
 
 	/* To objdump, a leading '-' is an option and a leading '@' a file of options. */
-	snprintf(file, sizeof(file), "%s%s", vmlinux[0] == '/' ? "" : "./", vmlinux);
-	*input = (struct rp_input){ .path = vmlinux };
-	input->fd = rp_child_start(&input->child, argv, nothing, vmlinux, err);
-	close(nothing);
+	if (image.fd < 0)
+		snprintf(file, sizeof(file), "%s%s", image.path[0] == '/' ? "" : "./", image.path);
+	*input = (struct rp_input){ .path = image.path };
+	input->fd = rp_child_start(&input->child, argv, fd, image.path, err);
+	if (image.fd < 0)
+		close(fd);
 	return input->fd < 0 ? -1 : 0;
-}
-
-/* Reads all of the input as one string. */
-static int read_all(struct rp_input *input, struct rp_buffer *text, struct rp_error *err)
-{
-	for (;;) {
-		char *block = rp_buffer_push(text, BLOCK_SIZE, err);
-		const ssize_t got = block ? rp_input_read(input, block, BLOCK_SIZE, err) : -1;
-
-		if (got < 0)
-			return -1;
-		if ((size_t)got < BLOCK_SIZE) {
-			block[got] = '\0';
-			return 0;
-		}
-		if (text->used > RP_MAP_LIMIT)
-			return rp_fail(err, RP_ERROR_INPUT, "%s: the listing is over 512 MiB",
-				       input->path);
-	}
 }
 
 /* An instruction is "ADDRESS:", blanks with a tab, and its text. Any other line is source. */
@@ -100,24 +87,49 @@ static int split_lines(struct rp_listing *listing, struct range range, const cha
 	return 0;
 }
 
+static int fill(struct rp_listing *listing, struct image image, struct range range,
+		const char *objdump, struct rp_error *err)
+{
+	struct rp_buffer text = { 0 };
+	struct rp_input input;
+	int rc;
+
+	if (start_objdump(&input, image, range, objdump ? objdump : "objdump", err))
+		return -1;
+	rc = rp_input_read_all(&input, &text, RP_MAP_LIMIT, err);
+	rp_input_close(&input);
+	listing->text = text.data;
+	if (rc)
+		return -1;
+	if (text.used >= RP_MAP_LIMIT)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: the listing is over 512 MiB", image.path);
+	return split_lines(listing, range, image.path, err);
+}
+
+static struct rp_listing *list(struct image image, struct range range, const char *objdump,
+			       struct rp_error *err)
+{
+	struct rp_listing *listing = rp_alloc(1, sizeof(*listing), err);
+
+	if (listing && fill(listing, image, range, objdump, err) == 0)
+		return listing;
+	if (rp_error_is_final(err))
+		err->remedy = RP_REMEDY_OBJDUMP;
+	rp_listing_free(listing);
+	return NULL;
+}
+
 struct rp_listing *rp_listing_read(const char *vmlinux, uint64_t address, uint64_t size,
 				   const char *objdump, struct rp_error *err)
 {
-	const struct range range = { address, size };
-	struct rp_listing *listing = rp_alloc(1, sizeof(*listing), err);
-	struct rp_buffer text = { 0 };
-	struct rp_input input;
+	return list((struct image){ vmlinux, -1 }, (struct range){ address, size }, objdump, err);
+}
 
-	if (listing && !start_objdump(&input, vmlinux, range, objdump ? objdump : "objdump", err)) {
-		const int rc = read_all(&input, &text, err);
-
-		rp_input_close(&input);
-		listing->text = text.data;
-		if (!rc && !split_lines(listing, range, vmlinux, err))
-			return listing;
-	}
-	rp_listing_free(listing);
-	return NULL;
+struct rp_listing *rp_listing_of(const struct rp_map *vmlinux, uint64_t address, uint64_t size,
+				 const char *objdump, struct rp_error *err)
+{
+	return list((struct image){ vmlinux->path, vmlinux->image },
+		    (struct range){ address, size }, objdump, err);
 }
 
 void rp_listing_free(struct rp_listing *listing)

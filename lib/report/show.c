@@ -1,5 +1,5 @@
 /* Walking a report through a display's callbacks. */
-#include "report.h"
+#include "paths.h"
 
 struct walk {
 	const struct rp_report *report;
@@ -12,10 +12,11 @@ static int show_bin(const struct walk *walk, const struct rp_claim *claim, const
 {
 	const struct rp_summary *summary = &walk->report->summary;
 	const struct rp_stake stake = rp_claim_stake(claim, index);
-	const uint64_t address = summary->map->start + (uint64_t)index * summary->step;
+	const uint64_t offset =
+		(uint64_t)index * summary->step - summary->map->symbols[claim->symbol].at;
 	const struct rp_bin bin = {
-		.address = address,
-		.offset = (int64_t)(address - row->symbol.address),
+		.address = row->symbol.address + offset,
+		.offset = (int64_t)offset,
 		.ticks = ticks,
 		.owners = stake.owners,
 		.primary = stake.primary,
@@ -27,19 +28,19 @@ static int show_bin(const struct walk *walk, const struct rp_claim *claim, const
 static int show_bins(const struct walk *walk, const struct rp_claim *claim,
 		     const struct rp_row *row)
 {
-	const struct rp_profile *profile = walk->report->summary.profile;
+	const struct rp_counts *counts = &walk->report->summary.profile->counts;
 	size_t busy = claim->first_busy;
 	int rc = 0;
 
 	if (walk->report->bins == RP_BINS_BUSY) {
-		for (; rc >= 0 && rp_claim_reaches(claim, profile, busy); busy++)
-			rc = show_bin(walk, claim, row, profile->index[busy], profile->ticks[busy]);
+		for (; rc >= 0 && rp_claim_reaches(claim, counts, busy); busy++)
+			rc = show_bin(walk, claim, row, counts->index[busy], counts->ticks[busy]);
 		return rc;
 	}
 	for (uint32_t bin = claim->first_bin; rc >= 0 && bin < claim->end_bin; bin++) {
-		const bool has_ticks = busy < profile->busy && profile->index[busy] == bin;
+		const bool has_ticks = busy < counts->busy && counts->index[busy] == bin;
 
-		rc = show_bin(walk, claim, row, bin, has_ticks ? profile->ticks[busy++] : 0);
+		rc = show_bin(walk, claim, row, bin, has_ticks ? counts->ticks[busy++] : 0);
 	}
 	return rc;
 }
@@ -48,15 +49,21 @@ static int show_row(const struct walk *walk, const struct rp_claim *claim)
 {
 	const struct rp_summary *summary = &walk->report->summary;
 	const struct rp_display *display = walk->display;
+	const uint32_t *callers = walk->report->lineage.callers;
+	const uint64_t all = rp_profile_all(summary->profile);
 	struct rp_row row = {
 		.ticks = claim->ticks,
 		.shared = claim->shared,
-		.percent = rp_share_percent(claim->ticks, summary->profile->sum),
-		.margin = rp_share_margin(claim->ticks, summary->profile->sum),
+		.percent = rp_share_percent(claim->ticks, all),
+		.margin = rp_share_margin(claim->ticks, all),
 		.load = rp_claim_load(summary, claim),
+		.inclusive = rp_claim_inclusive(walk->report, claim),
 	};
 	int rc = 0;
 
+	row.inclusive_percent = rp_share_percent(row.inclusive, all);
+	if (callers && callers[claim->symbol] != RP_NONE)
+		row.caller = rp_link_name(summary->map, callers[claim->symbol]);
 	rp_map_symbol(summary->map, claim->symbol, &row.symbol);
 	row.symbol.size = rp_symbol_size(summary, claim->symbol);
 	if (display->symbol)

@@ -1,7 +1,6 @@
 /* How far a sampled share can be trusted. Written out so that nothing needs libm. */
-#include "report.h"
+#include "statistics.h"
 
-#define Z_95 1.959963984540054
 #define SQRT_HALF_PI 1.2533141373155003
 #define NEGLIGIBLE 1e-16
 
@@ -9,14 +8,16 @@
 #define NORMAL_VARIANCE 1000.0
 
 /* Newton's method, from above, until it stops falling. */
-static double square_root(double x)
+double rp_square_root(double x)
 {
 	double root = (x + 1) / 2;
 
+	if (x <= 0)
+		return 0;
 	for (;;) {
 		const double next = (root + x / root) / 2;
 
-		if (next >= root)
+		if (!(next < root))
 			return root;
 		root = next;
 	}
@@ -29,11 +30,11 @@ double rp_share_percent(uint64_t ticks, uint64_t all)
 
 double rp_share_margin(uint64_t ticks, uint64_t all)
 {
-	const double n = (double)all, z2 = Z_95 * Z_95;
+	const double n = (double)all, z2 = RP_Z_95 * RP_Z_95;
 
 	if (!all || ticks > all)
 		return 0;
-	return 100 * Z_95 * square_root((double)ticks * (double)(all - ticks) / n + z2 / 4) /
+	return 100 * RP_Z_95 * rp_square_root((double)ticks * (double)(all - ticks) / n + z2 / 4) /
 	       (n + z2);
 }
 
@@ -83,18 +84,46 @@ static double exact_tails(struct table t)
 	return 2 * (1 + (above < below ? above : below)) / (1 + above + below);
 }
 
-double rp_chance_of_difference(uint64_t a, uint64_t a_all, uint64_t b, uint64_t b_all)
+double rp_chance_of_difference(double a, double a_all, double b, double b_all)
 {
-	const struct table t = { (double)a, (double)(a_all - a), (double)b, (double)(b_all - b) };
+	const struct table t = { a, a_all - a, b, b_all - b };
 	const double in = t.a_in + t.b_in, out = t.a_out + t.b_out, all = in + out;
 	double variance, excess;
 
-	if (!a_all || !b_all)
+	if (a_all == 0 || b_all == 0)
 		return 1;
-	variance = (double)a_all * (double)b_all * in * out / (all * all * (all - 1));
+	variance = a_all * b_all * in * out / (all * all * (all - 1));
 	if (variance < NORMAL_VARIANCE)
 		return exact_tails(t);
-	excess = t.a_in - in * (double)a_all / all;
+	excess = t.a_in - in * a_all / all;
 	excess = (excess < 0 ? -excess : excess) - 0.5;
-	return excess > 0 ? normal_tails(excess / square_root(variance)) : 1;
+	return excess > 0 ? normal_tails(excess / rp_square_root(variance)) : 1;
+}
+
+/* For even degrees the distribution is a short polynomial. */
+double rp_student_tails(double t, size_t degrees)
+{
+	const double cosine_squared = (double)degrees / ((double)degrees + t * t);
+	double sum = 0, term = 1;
+
+	for (size_t k = 0; k < degrees; k += 2) {
+		sum += term;
+		term *= cosine_squared * (double)(k + 1) / (double)(k + 2);
+	}
+	return 1 - rp_square_root(1 - cosine_squared) * sum;
+}
+
+double rp_student_95(size_t degrees)
+{
+	double low = RP_Z_95, high = 5; /* for endless degrees, and more than for 2 */
+
+	while (high - low > 1e-9) {
+		const double middle = (low + high) / 2;
+
+		if (rp_student_tails(middle, degrees) > 0.05)
+			low = middle;
+		else
+			high = middle;
+	}
+	return high;
 }

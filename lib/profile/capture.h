@@ -1,0 +1,29 @@
+/* What the reader and the writer of the capture file share. readprofile(8) has the format. */
+#ifndef RP_CAPTURE_H
+#define RP_CAPTURE_H
+
+#include "profile.h"
+
+#define RP_CAPTURE_MAGIC "readprofile capture format "
+#define RP_CAPTURE_VERSION 1
+#define RP_CAPTURE_LIMIT ((size_t)1 << 30)
+
+/* The checksum of cksum(1), so that a board without readprofile can check a file too. */
+struct rp_checksum {
+	uint32_t table[4][256];
+	uint32_t crc;
+	uint64_t length;
+};
+
+#pragma GCC visibility push(hidden)
+
+void rp_checksum_init(struct rp_checksum *sum);
+void rp_checksum_add(struct rp_checksum *sum, const char *text, size_t length);
+
+/* Writes the last line of the file, without its newline. */
+#define RP_END_LINE_SIZE 40
+void rp_checksum_line(const struct rp_checksum *sum, char *line);
+
+#pragma GCC visibility pop
+
+#endif

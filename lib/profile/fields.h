@@ -1,0 +1,34 @@
+/* The facts of an origin as a list, by which they are added up, written and read. */
+#ifndef RP_FIELDS_H
+#define RP_FIELDS_H
+
+#include "lib/base/base.h"
+
+enum rp_field_type {
+	RP_FIELD_SOURCE, /* the first four are enums, written as words */
+	RP_FIELD_MODE,
+	RP_FIELD_EVENT,
+	RP_FIELD_SCOPE,
+	RP_FIELD_TEXT,
+	RP_FIELD_NUMBER, /* a sum has it if all its parts agree */
+	RP_FIELD_AMOUNT, /* a sum has the sum */
+	RP_FIELD_MOMENT, /* a sum has the earliest */
+};
+
+struct rp_field {
+	char key[12];
+	enum rp_field_type type;
+	size_t offset, size;
+};
+
+#pragma GCC visibility push(hidden)
+
+/* Returns NULL past the last one. */
+const struct rp_field *rp_origin_field(size_t index);
+
+/* The word for an enum's value, or NULL if it has none. */
+const char *rp_field_word(enum rp_field_type type, int value);
+
+#pragma GCC visibility pop
+
+#endif

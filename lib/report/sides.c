@@ -1,0 +1,142 @@
+/* The two sides of a diff: their sums, and the map that each run is attributed with. */
+#include "diff.h"
+#include "lib/map/compose.h"
+
+static int add_up(struct rp_subject *sum, struct rp_runs runs, struct rp_error *err)
+{
+	if (!runs.count)
+		return rp_fail(err, RP_ERROR_INPUT, "a diff needs a run on each side");
+	sum->profile = runs.profiles[0];
+	if (runs.count > 1) {
+		sum->profile = sum->made_profile = rp_profile_copy(runs.profiles[0], err);
+		if (!sum->made_profile)
+			return -1;
+	}
+	for (size_t i = 1; i < runs.count; i++)
+		if (rp_profile_add(sum->made_profile, runs.profiles[i], err))
+			return -1;
+	sum->map = rp_profile_view(sum->profile, runs.map, &sum->made_map, err);
+	return sum->map ? 0 : -1;
+}
+
+static bool differ(const char *a, const char *b)
+{
+	return *a && *b && strcmp(a, b) != 0;
+}
+
+/* Returns 1 for one build, 0 for two, and -1 after an error. */
+static int is_one_build(const struct rp_subject sums[RP_SIDES], struct rp_error *err)
+{
+	const struct rp_origin *base = &sums[RP_BASE].profile->origin;
+	const struct rp_origin *now = &sums[RP_NOW].profile->origin;
+	const struct rp_map *maps[RP_SIDES] = { sums[RP_BASE].map, sums[RP_NOW].map };
+
+	if (differ(base->build_id, now->build_id) || differ(base->release, now->release))
+		return 0;
+
+	/* The symbols that were joined to a whole map would be taken for part of it. */
+	for (enum rp_side side = RP_BASE; side < RP_SIDES; side++)
+		if (sums[side].made_map)
+			maps[side] = sums[side].profile->symbols;
+	if (rp_map_match(maps[RP_BASE], maps[RP_NOW], err) == 0)
+		return 1;
+	return err->code == RP_ERROR_SYSTEM ? -1 : 0;
+}
+
+static bool knows_more(const struct rp_map *map, const struct rp_map *other)
+{
+	if (map->partial != other->partial)
+		return other->partial;
+	if (map->sized != other->sized)
+		return map->sized;
+	return map->count + map->other_count > other->count + other->other_count;
+}
+
+/* Two maps of one build are one map, or a label in one would take ticks that it lacks in the other.
+ */
+static const struct rp_map *common_map(struct rp_diff *diff, struct rp_error *err)
+{
+	const struct rp_map *base = diff->sums[RP_BASE].map, *now = diff->sums[RP_NOW].map;
+
+	if (!base->partial || !now->partial)
+		return knows_more(base, now) ? base : now;
+	diff->common = rp_map_unite(now, base, NULL, err);
+	return diff->common;
+}
+
+static int add_run(struct rp_diff *diff, enum rp_side side, const struct rp_profile *profile,
+		   const struct rp_map *core, enum rp_by by, struct rp_error *err)
+{
+	struct rp_run *run = &diff->runs[diff->run_count++];
+	struct rp_subject *subject = &run->subject;
+
+	run->side = side;
+	run->worth = rp_judge_worth(&diff->judge, profile);
+	subject->profile = profile;
+	subject->map = rp_profile_view_with(profile, core, &subject->made_map, err);
+	if (!subject->map || rp_subject_group(subject, by, err))
+		return -1;
+	return rp_attribute(subject, &(struct rp_options){ .by = by }, NULL, &run->summary,
+			    &run->claims, err);
+}
+
+static int add_side(struct rp_diff *diff, enum rp_side side, struct rp_runs runs,
+		    const struct rp_map *core, struct rp_summary *summary, struct rp_error *err)
+{
+	for (size_t i = 0; i < runs.count; i++) {
+		const struct rp_summary *run = &diff->runs[diff->run_count].summary;
+
+		if (add_run(diff, side, runs.profiles[i], core, summary->by, err))
+			return -1;
+		summary->text_size = run->text_size;
+		summary->step = run->step;
+		summary->total += run->total;
+		summary->unknown += run->unknown;
+		summary->shared += run->shared;
+		summary->missing += run->missing;
+	}
+	summary->map = diff->sums[side].map;
+	summary->profile = diff->sums[side].profile;
+	return 0;
+}
+
+int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs sides[RP_SIDES], enum rp_by by,
+		    struct rp_summary *now, struct rp_error *err)
+{
+	struct rp_subject *sums = diff->sums;
+	const struct rp_map *cores[RP_SIDES];
+	int same;
+
+	if (add_up(&sums[RP_NOW], sides[RP_NOW], err) ||
+	    add_up(&sums[RP_BASE], sides[RP_BASE], err) ||
+	    rp_origins_check(sums[RP_NOW].profile, sums[RP_BASE].profile, RP_TO_COMPARE, err))
+		return -1;
+	same = is_one_build(sums, err);
+	if (same < 0)
+		return -1;
+	cores[RP_BASE] = sums[RP_BASE].map;
+	cores[RP_NOW] = sums[RP_NOW].map;
+	if (same)
+		cores[RP_BASE] = cores[RP_NOW] = common_map(diff, err);
+	if (!cores[RP_NOW])
+		return -1;
+	rp_judge_init(&diff->judge, sides,
+		      (const struct rp_profile *[]){ sums[RP_BASE].profile, sums[RP_NOW].profile });
+	diff->judge.comparison.same_build = same;
+	diff->judge.same_bins = same && sums[RP_BASE].profile->shift == sums[RP_NOW].profile->shift;
+	diff->runs = rp_alloc(sides[RP_BASE].count + sides[RP_NOW].count, sizeof(*diff->runs), err);
+	now->by = diff->base.by = by;
+	if (!diff->runs || add_side(diff, RP_NOW, sides[RP_NOW], cores[RP_NOW], now, err))
+		return -1;
+	return add_side(diff, RP_BASE, sides[RP_BASE], cores[RP_BASE], &diff->base, err);
+}
+
+int rp_diff_check_stacks(const struct rp_diff *diff, struct rp_error *err)
+{
+	const struct rp_profile *base = diff->sums[RP_BASE].profile,
+				*now = diff->sums[RP_NOW].profile;
+
+	if (!base->stacks && !now->stacks)
+		return 0;
+	return rp_profile_check_sampled(base->stacks ? now : base, err);
+}

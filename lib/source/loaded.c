@@ -1,0 +1,174 @@
+/* Comparing /proc/modules with what it was, and telling the sampler's code what has changed. */
+#include <stdlib.h>
+
+#include "loaded.h"
+#include "machine.h"
+
+#define MODULES_PATH "/proc/modules"
+#define NAME_SIZE sizeof(((struct rp_segment *)0)->module)
+
+/* One that is still loading has its init code among its symbols, which is about to be freed. */
+static int add_line(struct rp_names *modules, const char *line, struct rp_error *err)
+{
+	char name[NAME_SIZE], state[16], address[24], key[sizeof(name) + sizeof(address)];
+	size_t length;
+
+	if (sscanf(line, "%63s %*s %*s %*s %15s %23s", name, state, address) != 3 ||
+	    strcmp(state, "Loading") == 0)
+		return 0;
+	length = (size_t)snprintf(key, sizeof(key), "%s %s", name, address);
+	return rp_names_put(modules, key, length, err) == RP_NONE ? -1 : 0;
+}
+
+/* A kernel without modules has no such file. */
+static int read_list(struct rp_loaded *loaded, struct rp_names *modules, struct rp_error *err)
+{
+	struct rp_input input;
+	char *rest;
+	int rc;
+
+	loaded->time = rp_monotonic_ns();
+	if (rp_input_open(&input, MODULES_PATH, err))
+		return rp_error_is_final(err) ? 0 : -1;
+	loaded->text.used = 0;
+	rc = rp_input_read_all(&input, &loaded->text, RP_MAP_LIMIT, err);
+	rp_input_close(&input);
+	if (rc)
+		return -1;
+	for (const char *line = strtok_r(loaded->text.data, "\n", &rest); line;
+	     line = strtok_r(NULL, "\n", &rest))
+		if (add_line(modules, line, err))
+			return -1;
+	return 0;
+}
+
+int rp_loaded_begin(struct rp_loaded *loaded, struct rp_error *err)
+{
+	return read_list(loaded, &loaded->modules, err);
+}
+
+/* Whether the list has a module of this name that the other list, if any, lacks. */
+static bool lists(const struct rp_names *modules, const struct rp_names *other,
+		  const struct rp_map *module)
+{
+	const char *name = module->segments->module;
+
+	for (uint32_t i = 0; i < rp_names_count(modules); i++) {
+		const char *key = rp_names_at(modules, i);
+
+		if (rp_starts_with(key, name) && key[strlen(name)] == ' ')
+			return !other || rp_names_find(other, key) == RP_NONE;
+	}
+	return false;
+}
+
+static bool is_bpf_program(const struct rp_map *map)
+{
+	return map->segments->kind == RP_SEGMENT_GENERATED &&
+	       rp_starts_with(rp_map_name(map, 0), "bpf_prog_");
+}
+
+/* Programs lie packed among filters that have no name, so one is named only if its size is known.
+ */
+static int add_program(struct rp_code *code, const struct rp_map *map, const struct rp_table *sizes,
+		       struct rp_error *err)
+{
+	const uint32_t known = rp_table_find(sizes, rp_map_start(map));
+	struct rp_symbol symbol;
+
+	if (known == RP_NONE)
+		return 0;
+	rp_map_symbol(map, 0, &symbol);
+	symbol.size = rp_table_at(sizes, known)->value;
+	return rp_code_add_generated(code, symbol.module, &symbol, err);
+}
+
+int rp_loaded_adopt(const struct rp_loaded *loaded, struct rp_code *code,
+		    const struct rp_map *kallsyms, struct rp_error *err)
+{
+	struct rp_table sizes = { 0 };
+	bool has_programs = false;
+	int rc = 0;
+
+	for (size_t i = 0; i < kallsyms->module_count; i++)
+		has_programs |= is_bpf_program(kallsyms->modules[i]);
+	if (has_programs)
+		rc = rp_bpf_sizes(&sizes, err);
+	for (size_t i = 0; !rc && i < kallsyms->module_count; i++) {
+		const struct rp_map *map = kallsyms->modules[i];
+
+		if (is_bpf_program(map))
+			rc = add_program(code, map, &sizes, err);
+		else if (map->segments->kind == RP_SEGMENT_GENERATED ||
+			 lists(&loaded->modules, NULL, map))
+			rc = rp_code_add(code, map, NULL, 0, err);
+	}
+	rp_table_free(&sizes);
+	return rc;
+}
+
+static int remove_gone(const struct rp_names *before, const struct rp_names *now,
+		       struct rp_code *code, struct rp_error *err)
+{
+	for (uint32_t i = 0; i < rp_names_count(before); i++) {
+		const char *key = rp_names_at(before, i);
+		char name[NAME_SIZE];
+
+		if (rp_names_find(now, key) != RP_NONE)
+			continue;
+		snprintf(name, sizeof(name), "%.*s", (int)strcspn(key, " "), key);
+		if (rp_code_remove_module(code, name, rp_monotonic_ns(), err))
+			return -1;
+	}
+	return 0;
+}
+
+static bool has_new(const struct rp_names *before, const struct rp_names *now)
+{
+	for (uint32_t i = 0; i < rp_names_count(now); i++)
+		if (rp_names_find(before, rp_names_at(now, i)) == RP_NONE)
+			return true;
+	return false;
+}
+
+static int add_new(const struct rp_names *before, const struct rp_names *now, uint64_t since,
+		   struct rp_code *code, struct rp_error *err)
+{
+	struct rp_map *kallsyms = rp_map_read_kallsyms(RP_MODULES, err);
+	int rc = 0;
+
+	if (!kallsyms)
+		return -1;
+	for (size_t i = 0; !rc && i < kallsyms->module_count; i++) {
+		struct rp_map *module = kallsyms->modules[i];
+
+		if (!lists(now, before, module))
+			continue;
+		kallsyms->modules[i] = NULL;
+		rc = rp_code_add(code, module, module, since, err);
+	}
+	rp_map_free(kallsyms);
+	return rc;
+}
+
+int rp_loaded_update(struct rp_loaded *loaded, struct rp_code *code, struct rp_error *err)
+{
+	const uint64_t since = loaded->time;
+	struct rp_names before = loaded->modules;
+	int rc;
+
+	loaded->modules = (struct rp_names){ 0 };
+	rc = read_list(loaded, &loaded->modules, err);
+	if (!rc)
+		rc = remove_gone(&before, &loaded->modules, code, err);
+	if (!rc && has_new(&before, &loaded->modules))
+		rc = add_new(&before, &loaded->modules, since, code, err);
+	rp_names_free(&before);
+	return rc;
+}
+
+void rp_loaded_free(struct rp_loaded *loaded)
+{
+	rp_names_free(&loaded->modules);
+	free(loaded->text.data);
+}

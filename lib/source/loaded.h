@@ -1,0 +1,36 @@
+/* Keeping track of the modules, which send no record when they come or go. */
+#ifndef RP_LOADED_H
+#define RP_LOADED_H
+
+#include "code.h"
+
+/* All zeroes to begin with. */
+struct rp_loaded {
+	struct rp_names modules; /* each as its name and its address */
+	uint64_t time;		 /* when that list was read */
+	struct rp_buffer text;
+};
+
+#pragma GCC visibility push(hidden)
+
+/* loaded.c */
+
+/* To be called before kallsyms is first read, so that no change can fall between the two. */
+int rp_loaded_begin(struct rp_loaded *loaded, struct rp_error *err);
+
+/* Adds the code of that first kallsyms, which has to outlive it. */
+int rp_loaded_adopt(const struct rp_loaded *loaded, struct rp_code *code,
+		    const struct rp_map *kallsyms, struct rp_error *err);
+
+/* Looks for changes. Only a new module makes it read kallsyms again. */
+int rp_loaded_update(struct rp_loaded *loaded, struct rp_code *code, struct rp_error *err);
+void rp_loaded_free(struct rp_loaded *loaded);
+
+/* bpf.c */
+
+/* Fills a table from the address of each BPF function to its size, as far as the kernel tells. */
+int rp_bpf_sizes(struct rp_table *sizes, struct rp_error *err);
+
+#pragma GCC visibility pop
+
+#endif

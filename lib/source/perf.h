@@ -1,0 +1,102 @@
+/* The part of the kernel's interface for perf_event_open(2) that is used here. No libc has it. */
+#ifndef RP_PERF_H
+#define RP_PERF_H
+
+#include <stdint.h>
+
+enum {
+	PERF_TYPE_HARDWARE = 0,
+	PERF_TYPE_SOFTWARE = 1,
+	PERF_FIRST_EVENT = 0, /* of either type: cycles, or cpu-clock */
+
+	PERF_SAMPLE_IP = 1 << 0,
+	PERF_SAMPLE_TID = 1 << 1,
+	PERF_SAMPLE_TIME = 1 << 2,
+	PERF_SAMPLE_CALLCHAIN = 1 << 5,
+
+	PERF_FORMAT_TIME_ENABLED = 1 << 0,
+	PERF_FORMAT_LOST = 1 << 4,
+
+	PERF_FLAG_FD_CLOEXEC = 1 << 3,
+
+	PERF_RECORD_LOST = 2,
+	PERF_RECORD_COMM = 3,
+	PERF_RECORD_EXIT = 4,
+	PERF_RECORD_THROTTLE = 5,
+	PERF_RECORD_UNTHROTTLE = 6,
+	PERF_RECORD_FORK = 7,
+	PERF_RECORD_SAMPLE = 9,
+	PERF_RECORD_KSYMBOL = 17,
+
+	PERF_MODE_MASK = 7,
+	PERF_MODE_KERNEL = 1,
+
+	PERF_KSYMBOL_BPF = 1,
+	PERF_KSYMBOL_UNREGISTER = 1 << 0,
+};
+
+/* In a call chain, the highest values are not addresses but say whose those that follow are. */
+#define PERF_FIRST_MARKER ((uint64_t)-4095)
+#define PERF_MARKER_KERNEL ((uint64_t)-128)
+
+struct perf_attributes {
+	uint32_t type, size;
+	uint64_t config, period, sample_type, read_format;
+	uint64_t disabled : 1, inherit : 1, : 2, exclude_user : 1, : 1, exclude_hv : 1, : 2,
+		comm : 1, : 2, enable_on_exec : 1, task : 1, : 4, sample_id_all : 1, : 1,
+		exclude_guest : 1, : 1, exclude_callchain_user : 1, : 2, use_clockid : 1, : 3,
+		ksymbol : 1, : 34;
+	uint32_t unused[11];
+	int32_t clockid;
+};
+
+/* The first page of a ring. */
+struct perf_control {
+	uint8_t unused[1024];
+	volatile uint64_t head, tail;
+};
+
+struct perf_header {
+	uint32_t type;
+	uint16_t misc, size;
+};
+
+/* The records, with the attributes that events.c sets. Every other ends in a perf_trailer. */
+struct perf_sample {
+	struct perf_header header;
+	uint64_t ip;
+	uint32_t pid, tid;
+	uint64_t time, depth;
+};
+
+struct perf_trailer {
+	uint32_t pid, tid;
+	uint64_t time;
+};
+
+struct perf_lost {
+	struct perf_header header;
+	uint64_t id, count;
+};
+
+/* A name follows it. */
+struct perf_comm {
+	struct perf_header header;
+	uint32_t pid, tid;
+};
+
+/* A fork or an exit. */
+struct perf_task {
+	struct perf_header header;
+	uint32_t pid, parent_pid, tid, parent_tid;
+};
+
+/* A name follows it. */
+struct perf_ksymbol {
+	struct perf_header header;
+	uint64_t address;
+	uint32_t length;
+	uint16_t type, flags;
+};
+
+#endif
