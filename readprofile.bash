@@ -1,13 +1,9 @@
 # shellcheck shell=bash
-# Completion for readprofile(8).
+# Completion for readprofile(8). The options and their words come from --help.
 
 _readprofile()
 {
 	local cur prev words cword split i
-	local options='--mapfile --profile --no-auto --force --since --verbose --all --histbin
-		--counters --top --sort --symbol --exclude --format --json --color --output-file
-		--diff --diff-map --annotate --vmlinux --lookup --info --terse --save --enable
-		--duration --run --watch --count --reset --multiplier --help --version'
 	local choices
 
 	_init_completion -s || return
@@ -19,14 +15,17 @@ _readprofile()
 	done
 
 	case $prev in
-	--format) choices='classic table json csv svg callgrind pprof' ;;
-	--sort) choices='ticks load name address' ;;
+	--format | --sort | --by | --event)
+		choices=$("$1" --help | cut -c 6- | sed -n "/^$prev /,/ or /p" | cut -c 24- | sed 's/,//g; s/ or / /')
+		;;
 	--color) [[ $split == true ]] && choices='auto never always' ;;
 	--enable) [[ $split == true ]] && choices='2 schedule,2 kvm,2' ;;
 	--top | --watch) [[ $split == true ]] && return ;;
-	--symbol | --exclude | --annotate | --lookup | --duration | --count | --multiplier | -M) return ;;
+	--pid) _pids && return ;;
+	--symbol | --exclude | --annotate | --callers | --task | --cpu | --lookup) return ;;
+	--duration | --count | --frequency | --multiplier | -M) return ;;
 	esac
-	[[ -z $choices && $cur == -* ]] && choices=$options
+	[[ -z $choices && $cur == -* ]] && choices=$("$1" --help | sed -n 's/^ ... \(--[a-z-]*\).*/\1/p')
 
 	if [[ -n $choices ]]; then
 		mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$cur")

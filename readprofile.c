@@ -1,20 +1,10 @@
 /* readprofile: show where the kernel spends its time. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cmd/session.h"
-#include "cmd/wait.h"
-
-static int run_about(struct session *session)
-{
-	if (open_output(session))
-		return -1;
-	if (given(session->request, OPT(HELP)))
-		put_help(session->sink);
-	else
-		put_string(session->sink, "readprofile " RP_VERSION "\n");
-	return 0;
-}
 
 /* The first that is asked for wins. Only util-linux's own flags can ask for two. */
 static const struct mode {
@@ -26,7 +16,6 @@ static const struct mode {
 	{ OPT(INFO), run_info },
 	{ OPT(ENABLE), run_enable },
 	{ OPT(LOOKUP), run_lookup },
-	{ OPT(SAVE), run_save },
 	{ OPT(WATCH), run_watch },
 	{ 0, run_report },
 };
@@ -39,7 +28,15 @@ static int run(struct session *session)
 		mode++;
 	if (mode->run(session))
 		return -1;
-	return session->output ? close_output(session) : 0;
+	return close_output(session);
+}
+
+/* A file would take the place of a closed stream. These fail as a closed one does. */
+static void fill_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
 int main(int argc, char **argv)
@@ -51,20 +48,20 @@ int main(int argc, char **argv)
 	struct session session = { .request = &request, .err = &err, .sink = &sink };
 	bool failed;
 
-	argv[0] = name;		  /* for getopt's messages */
-	signal(SIGCHLD, SIG_DFL); /* or a child's status would be lost */
-	signal(SIGXFSZ, SIG_IGN); /* a file that gets too large is a failed write */
-
+	argv[0] = name; /* for getopt's messages */
+	fill_closed_streams();
+	set_up_signals(&session.signals);
 	failed = request_parse(&request, argc, argv, &err) || run(&session);
-	rp_output_free(session.output);
+	discard_outputs(&session);
+	abandon_workload(&session.workload);
 	unload(&session);
-	request_free(&request);
 	release_signals();
 
 	/* Whoever closed the pipe has read all they wanted. */
 	failed = failed && err.errnum != EPIPE;
 	if (failed)
-		say(err.message);
+		say_error(&err, argv);
+	request_free(&request);
 	if (session.status)
 		return session.status;
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;

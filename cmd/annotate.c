@@ -3,76 +3,85 @@
 
 #include "session.h"
 
+static int read_vmlinux(struct session *session, const char *path)
+{
+	session->vmlinux = session->own_vmlinux = rp_map_read(path, 0, session->err);
+	if (!session->vmlinux)
+		return -1;
+	if (!rp_map_is_elf(session->vmlinux))
+		return fail(session->err, "%s: a text map, not an ELF vmlinux", path);
+	return rp_map_match(session->vmlinux, session->now.map, session->err);
+}
+
 int load_vmlinux(struct session *session)
 {
-	const char *path = session->request->argument[OPT_VMLINUX];
+	const char *path = argument(session->request, OPT_VMLINUX);
 
-	if (path) {
-		session->vmlinux = rp_map_read(path, 0, session->err);
-		if (!session->vmlinux)
-			return -1;
-		if (!rp_map_is_elf(session->vmlinux))
-			return fail(session->err, "%s: a text map, not an ELF vmlinux", path);
-		if (rp_map_match(session->vmlinux, session->map, session->err))
-			return -1;
-	} else if (rp_map_is_elf(session->map)) {
-		session->style.vmlinux = session->map;
-		return 0;
-	} else if (given(session->request, OPT(ANNOTATE))) {
-		session->vmlinux = rp_map_find_vmlinux(session->map, session->err);
-	}
-	session->style.vmlinux = session->vmlinux;
+	if (path)
+		return read_vmlinux(session, path);
+	if (rp_map_is_elf(session->now.map))
+		session->vmlinux = session->now.map;
+	else if (given(session->request, OPT(ANNOTATE)))
+		session->vmlinux = session->own_vmlinux =
+			rp_map_find_vmlinux(session->now.map, session->err);
 	return 0;
 }
 
 struct walk {
 	struct session *session;
-	size_t row;
+	bool idle_too;
 };
 
-/* objdump takes seconds, and a name can have a hundred functions: the idle ones are left out. */
+static bool has_listing(const struct session *session, uint64_t offset)
+{
+	for (size_t i = 0; i < session->listing_count; i++)
+		if (session->listings[i].offset == offset)
+			return true;
+	return false;
+}
+
 static int load_listing(void *user, const struct rp_row *row)
 {
-	struct walk *walk = user;
+	const struct walk *walk = user;
 	struct session *session = walk->session;
-	struct rp_listing **listing = &session->listings[walk->row++];
 	const char *objdump = getenv("OBJDUMP");
+	struct rp_listing *listing;
+	struct listed *more;
 
-	if (*listing ||
-	    (!row->ticks && session->listing_count > 1 && !given(session->request, OPT(ALL))))
+	if (row->symbol.module || (!row->ticks && !walk->idle_too) ||
+	    has_listing(session, row->symbol.offset))
 		return 0;
-	*listing = rp_listing_read(rp_map_path(session->style.vmlinux),
-				   link_address(&session->style, session->map, row->symbol.address),
-				   row->symbol.size, objdump && *objdump ? objdump : NULL,
-				   session->err);
-	return *listing ? 0 : -1;
+	more = realloc(session->listings, (session->listing_count + 1) * sizeof(*more));
+	if (!more)
+		return fail_memory(session->err);
+	session->listings = more;
+	listing =
+		rp_listing_of(session->vmlinux, rp_map_start(session->vmlinux) + row->symbol.offset,
+			      row->symbol.size, objdump && *objdump ? objdump : NULL, session->err);
+	if (!listing)
+		return -1;
+	more[session->listing_count++] = (struct listed){ row->symbol.offset, listing };
+	return 0;
 }
 
 int load_listings(struct session *session, const struct rp_report *report)
 {
 	const struct rp_display display = { .symbol = load_listing };
-	const size_t rows = rp_report_summary(report)->rows;
+	const struct request *request = session->request;
 
-	if (!rows)
-		return fail(session->err, "%s: no function named %s in the text",
-			    rp_map_path(session->map), session->request->argument[OPT_ANNOTATE]);
-	if (!session->style.vmlinux)
-		return 0;
-	if (!session->listings) {
-		session->style.listings = session->listings =
-			calloc(rows, sizeof(struct rp_listing *));
-		if (!session->listings)
-			return fail_memory(session->err);
-		session->listing_count = rows;
+	/* objdump takes seconds, and a name can have a hundred functions. */
+	struct walk walk = { session,
+			     given(request, OPT(ALL)) || rp_report_summary(report)->rows == 1 };
+
+	if (session->vmlinux && rp_report_show(report, &display, &walk)) {
+		if (given(request, OPT(VMLINUX)) || !session->own_vmlinux)
+			return -1;
+
+		/* Nobody asked for the vmlinux that was found, and the bins can do without it. */
+		say_error(session->err, NULL);
+		session->vmlinux = NULL;
 	}
-	if (rp_report_show(report, &display, &(struct walk){ .session = session }) == 0)
-		return 0;
-	if (given(session->request, OPT(VMLINUX)) || !session->vmlinux)
-		return -1;
-
-	/* Nobody asked for the vmlinux that was found, and the bins can do without it. */
-	say(session->err->message);
-	session->style.vmlinux = NULL;
-	session->style.listings = NULL;
+	session->style.listings = session->listings;
+	session->style.listing_count = session->listing_count;
 	return 0;
 }

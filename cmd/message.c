@@ -4,12 +4,15 @@
 #include "display/text.h"
 #include "message.h"
 
+#define PLAIN_IN_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
+
 void set_error(struct rp_error *err, const char *format, ...)
 {
 	va_list args;
 
 	err->code = RP_ERROR_INPUT;
 	err->errnum = 0;
+	err->remedy = RP_REMEDY_NONE;
 	va_start(args, format);
 	vsnprintf(err->message, sizeof(err->message), format, args);
 	va_end(args);
@@ -22,20 +25,83 @@ void set_system_error(struct rp_error *err, const char *subject, int errnum)
 	err->errnum = errnum;
 }
 
-void say(const char *message)
+void extend_error(struct rp_error *err, const char *format, ...)
 {
-	struct sink sink;
+	const size_t used = strlen(err->message);
+	va_list args;
 
+	va_start(args, format);
+	vsnprintf(err->message + used, sizeof(err->message) - used, format, args);
+	va_end(args);
+}
+
+void say(const char *format, ...)
+{
+	char message[sizeof(((struct rp_error *)0)->message)];
+	const char *rest = message;
+	struct sink sink;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
 	sink_init(&sink, stderr);
 	put_string(&sink, "readprofile: ");
 	do {
-		const size_t length = strcspn(message, "\n");
+		const size_t length = strcspn(rest, "\n");
 
-		put_text_span(&sink, message, length, QUOTE_PLAIN);
+		put_text_span(&sink, rest, length, QUOTE_PLAIN);
 		put_char(&sink, '\n');
-		message += length;
-	} while (*message++);
+		rest += length;
+	} while (*rest++);
 	sink_flush(&sink);
+}
+
+static void add_word(struct rp_error *err, const char *word)
+{
+	if (*word && !word[strspn(word, PLAIN_IN_SHELL)]) {
+		extend_error(err, " %s", word);
+		return;
+	}
+	extend_error(err, " '");
+	for (; *word; word++) {
+		if (*word == '\'')
+			extend_error(err, "'\\''");
+		else
+			extend_error(err, "%c", *word);
+	}
+	extend_error(err, "'");
+}
+
+void say_error(const struct rp_error *err, char *const argv[])
+{
+	static const char *const advice[] = {
+		[RP_REMEDY_MAP] = "Give the kernel's map with -m.",
+		[RP_REMEDY_OWN_MAP] =
+			"Give its map with -m: the System.map of the kernel that it "
+			"was copied from. If that kernel is running here, type as root:",
+		[RP_REMEDY_FORCE] = "--force reports anyway.",
+		[RP_REMEDY_ENABLE] =
+			"'readprofile --top --duration 5' samples without it; "
+			"'readprofile --enable' turns it on until reboot. Both take root.",
+		[RP_REMEDY_RESET] = "-r resets.",
+		[RP_REMEDY_SAMPLE] =
+			"The sampler has them: measure with --run or --duration, as root "
+			"and without naming " RP_LIVE_PROFILE ".",
+		[RP_REMEDY_OBJDUMP] =
+			"Set OBJDUMP to an objdump that knows this architecture, such as "
+			"aarch64-linux-gnu-objdump.",
+	};
+	struct rp_error whole = *err;
+
+	if (err->remedy)
+		extend_error(&whole, "\n%s", advice[err->remedy]);
+	if (err->remedy == RP_REMEDY_OWN_MAP && argv) {
+		extend_error(&whole, "\n  readprofile -m /proc/kallsyms");
+		while (*++argv)
+			add_word(&whole, *argv);
+	}
+	say("%s", whole.message);
 }
 
 void show_progress(const char *text)

@@ -1,148 +1,126 @@
-/* From argv to a request. */
-#include <getopt.h>
-#include <stdlib.h>
-
-#include "message.h"
+/* The one table of options: their names, help, values and conflicts. */
 #include "options.h"
 
-#define FIRST_LONG 256 /* getopt's key for a long option is this plus its id */
+#define ALL_BUT(options) (~(uint64_t)(options))
+#define ANY_REPORT (JUST_SAVING | OPT(FORCE) | OPT(COUNT) | OPT(COLOR) | OPT(OUTPUT_FILE))
+#define FILTERS (OPT(SYMBOL) | OPT(EXCLUDE))
+#define RANKING (OPT(TOP) | OPT(SORT) | OPT(FORMAT) | OPT(JSON))
 
-/* A second one of these could only be ignored. util-linux's options keep their last value. */
-#define ONCE_ONLY                                                                    \
-	(OPT(SINCE) | OPT(OUTPUT_FILE) | OPT(DIFF) | OPT(DIFF_MAP) | OPT(ANNOTATE) | \
-	 OPT(VMLINUX) | OPT(SAVE) | OPT(ENABLE) | OPT(DURATION))
+/* Scripts pass these in any mix. */
+#define UTIL_LINUX \
+	(INPUTS | LAYOUTS | OPT(ALL) | OPT(INFO) | OPT(TERSE) | OPT(RESET) | OPT(MULTIPLIER))
+#define NOT_WITH_INFO ALL_BUT(UTIL_LINUX | OPT(FORCE) | OPT(OUTPUT_FILE))
 
-struct getopt_tables {
-	struct option words[OPTION_COUNT + 1];
-	char letters[2 * OPTION_COUNT + 2];
+const struct option_spec option_specs[OPTION_COUNT] = {
+	[OPT_RUN] = { "run", 0, " <command>...", "measure while a command runs",
+		      .section = "Everyday options", .refuses = INTERVALS },
+	[OPT_DURATION] = { "duration", 0, " <seconds>", "measure for so long",
+			   .type = VALUE_SECONDS, .repetition = ONCE_ONLY, .refuses = INTERVALS },
+	[OPT_WATCH] = { "watch", 0, "[=<seconds>]", "report every interval (default: 2)",
+			.type = VALUE_SECONDS, .fallback = "2", .feature = CAN_REPEAT },
+	[OPT_TOP] = { "top", 0, "[=<n>]", "a table of the n busiest functions (default: 20)",
+		      .type = VALUE_NUMBER, .fallback = "20", .low = 1, .high = UINT32_MAX,
+		      .feature = CAN_LIMIT },
+	[OPT_CALLERS] = { "callers", 0, " <name>", "show who calls a function, and whom it calls",
+			  .repetition = ONCE_ONLY,
+			  .refuses = ALL_BUT(ANY_REPORT | FILTERS | OPT(TOP) | OPT(FORMAT) |
+					     OPT(JSON) | OPT(ALL)),
+			  .feature = CAN_FOCUS },
+	[OPT_BY] = { "by", 0, " <kind>", .type = VALUE_WORD, .repetition = ONCE_ONLY,
+		     .words = { [RP_BY_TASK] = "task",
+				[RP_BY_CPU] = "cpu",
+				[RP_BY_MODULE] = "module" },
+		     .refuses = ALL_BUT(ANY_REPORT | RANKING | OPT(DIFF) | OPT(DIFF_MAP)),
+		     .feature = CAN_GROUP },
+	[OPT_FORMAT] = { "format", 0, " <name>", .type = VALUE_FORMAT },
+	[OPT_SAVE] = { "save", 0, " <file>", "keep the run in one small file",
+		       .repetition = ONCE_ONLY, .refuses = OPT(FORCE) | OPT(WATCH) },
+	[OPT_DIFF] = { "diff", 0, " <file>", "compare with a baseline run; may be repeated",
+		       .type = VALUE_INPUT, .repetition = ADDS_UP,
+		       .refuses = ALL_BUT(ANY_REPORT | FILTERS | RANKING | OPT(DIFF_MAP) | OPT(BY)),
+		       .feature = CAN_COMPARE },
+
+	[OPT_ONLY_COMMAND] = { "only-command", 0, "", "only the command and its descendants",
+			       .section = "What to measure", .refuses = OPT(PID),
+			       .needs = OPT(RUN) },
+	[OPT_PID] = { "pid", 0, " <pid>", "only this process; may be repeated",
+		      .type = VALUE_NUMBER, .repetition = ADDS_UP, .low = 1, .high = INT32_MAX,
+		      .needs = INTERVALS },
+	[OPT_FREQUENCY] = { "frequency", 0, " <hz>", "samples per second (default: 997)",
+			    .type = VALUE_NUMBER, .repetition = ONCE_ONLY, .low = 1,
+			    .high = UINT32_MAX, .needs = INTERVALS },
+	[OPT_EVENT] = { "event", 0, " <name>", .type = VALUE_WORD, .repetition = ONCE_ONLY,
+			.words = { [RP_EVENT_CLOCK] = "cpu-clock", [RP_EVENT_CYCLES] = "cycles" },
+			.needs = INTERVALS },
+	[OPT_COUNT] = { "count", 0, " <n>", "stop watching after n intervals", .type = VALUE_NUMBER,
+			.low = 1, .high = UINT64_MAX, .needs = OPT(WATCH) },
+
+	[OPT_TASK] = { "task", 0, " <glob>", "count only matching tasks", .section = "What to show",
+		       .repetition = ADDS_UP },
+	[OPT_CPU] = { "cpu", 0, " <list>", "count only these CPUs, as in 0,2-3", .type = VALUE_CPUS,
+		      .repetition = ONCE_ONLY },
+	[OPT_SYMBOL] = { "symbol", 0, " <glob>", "show only matching functions",
+			 .repetition = ADDS_UP },
+	[OPT_EXCLUDE] = { "exclude", 0, " <glob>", "leave out matching functions",
+			  .repetition = ADDS_UP },
+	[OPT_SORT] = { "sort", 0, " <key>", .type = VALUE_WORD,
+		       .words = { [RP_SORT_TICKS] = "ticks",
+				  [RP_SORT_LOAD] = "load",
+				  [RP_SORT_NAME] = "name",
+				  [RP_SORT_ADDRESS] = "address",
+				  [RP_SORT_INCLUSIVE] = "inclusive" },
+		       .feature = CAN_SORT },
+	[OPT_VERBOSE] = { "verbose", 'v', "", "show addresses", .feature = CAN_BE_VERBOSE },
+	[OPT_ALL] = { "all", 'a', "", "show what has few or no ticks too",
+		      .feature = CAN_SHOW_ALL },
+	[OPT_HISTBIN] = { "histbin", 'b', "", "show the bins that have ticks",
+			  .feature = CAN_SHOW_BINS },
+	[OPT_COUNTERS] = { "counters", 's', "", "show every bin of each function",
+			   .feature = CAN_SHOW_BINS },
+	[OPT_JSON] = { "json", 'J', "", "the same as --format json", .type = VALUE_FORMAT,
+		       .fallback = "json" },
+	[OPT_COLOR] = { "color", 0, "[=<when>]", .type = VALUE_WORD, .fallback = "auto",
+			.words = { [COLOR_AUTO] = "auto",
+				   [COLOR_NEVER] = "never",
+				   [COLOR_ALWAYS] = "always" },
+			.feature = CAN_COLOR },
+	[OPT_OUTPUT_FILE] = { "output-file", 0, " <file>", "write there, whole or not at all",
+			      .repetition = ONCE_ONLY },
+	[OPT_ANNOTATE] = { "annotate", 0, " <name>", "show where in a function the ticks are",
+			   .repetition = ONCE_ONLY,
+			   .refuses = ALL_BUT(ANY_REPORT | OPT(ALL) | OPT(VMLINUX)) },
+	[OPT_VMLINUX] = { "vmlinux", 0, " <file>", "the kernel to disassemble", .type = VALUE_INPUT,
+			  .repetition = ONCE_ONLY, .feature = CAN_LINK },
+	[OPT_LOOKUP] = { "lookup", 0, " <address>", "name the function at an address",
+			 .type = VALUE_ADDRESS, .repetition = ADDS_UP,
+			 .refuses = ALL_BUT(OPT(MAPFILE) | OPT(PROFILE) | OPT(OUTPUT_FILE)) },
+
+	[OPT_MAPFILE] = { "mapfile", 'm', " <file>",
+			  "System.map, kallsyms or vmlinux (default: search)", .section = "Input",
+			  .type = VALUE_INPUT },
+	[OPT_PROFILE] = { "profile", 'p', " <file>",
+			  "like an operand (default: " RP_LIVE_PROFILE ")", .type = VALUE_INPUT,
+			  .repetition = ADDS_UP },
+	[OPT_DIFF_MAP] = { "diff-map", 0, " <file>", "the baseline's map", .type = VALUE_INPUT,
+			   .repetition = ONCE_ONLY, .needs = OPT(DIFF) },
+	[OPT_SINCE] = { "since", 0, " <file>", "subtract an earlier snapshot", .type = VALUE_INPUT,
+			.repetition = ONCE_ONLY, .refuses = INTERVALS },
+	[OPT_NO_AUTO] = { "no-auto", 'n', "", "take the profile in this machine's byte order" },
+	[OPT_FORCE] = { "force", 0, "", "report even if the map does not fit" },
+
+	[OPT_ENABLE] = { "enable", 0, "[=<shift>]", "turn it on until reboot (root only)",
+			 .section = "The kernel's buffer", .type = VALUE_SHIFT,
+			 .repetition = ONCE_ONLY, .fallback = "2", .high = 31,
+			 .refuses = ALL_BUT(0) },
+	[OPT_INFO] = { "info", 'i', "", "print only the sampling step", .refuses = NOT_WITH_INFO },
+	[OPT_TERSE] = { "terse", 't', "", "with --info, print the bare number",
+			.refuses = NOT_WITH_INFO },
+	[OPT_RESET] = { "reset", 'r', "", "zero the counters (root only)",
+			.refuses = ALL_BUT(UTIL_LINUX) },
+	[OPT_MULTIPLIER] = { "multiplier", 'M', " <n>",
+			     "set the multiplier and zero them (root only)", .type = VALUE_NUMBER,
+			     .high = UINT32_MAX, .refuses = ALL_BUT(UTIL_LINUX) },
+
+	[OPT_HELP] = { "help", 'h', "", "display this help", .section = "" },
+	[OPT_VERSION] = { "version", 'V', "", "display version" },
 };
-
-static void make_tables(struct getopt_tables *tables)
-{
-	char *letter = tables->letters;
-
-	/* No reordering: nothing after --run may be looked at. */
-	*letter++ = '+';
-	for (int id = 0; id < OPTION_COUNT; id++) {
-		const struct option_spec *spec = &option_specs[id];
-		const int argument = spec->argument[0] == ' '	? required_argument
-				     : spec->argument[0] == '[' ? optional_argument
-								: no_argument;
-
-		tables->words[id] = (struct option){ spec->name, argument, NULL, FIRST_LONG + id };
-		if (spec->letter)
-			*letter++ = spec->letter;
-		if (spec->letter && argument)
-			*letter++ = ':';
-	}
-}
-
-/* Returns OPTION_COUNT for what is no option. */
-static enum option_id id_of(int key)
-{
-	enum option_id id = 0;
-
-	if (key >= FIRST_LONG)
-		return (enum option_id)(key - FIRST_LONG);
-	while (id < OPTION_COUNT && option_specs[id].letter != key)
-		id++;
-	return id;
-}
-
-static struct strings *list_for(struct request *request, enum option_id id)
-{
-	switch (id) {
-	case OPT_PROFILE:
-		return &request->profiles;
-	case OPT_SYMBOL:
-		return &request->include;
-	case OPT_EXCLUDE:
-		return &request->exclude;
-	case OPT_LOOKUP:
-		return &request->addresses;
-	default:
-		return NULL;
-	}
-}
-
-static int take(struct request *request, enum option_id id, const char *text, struct rp_error *err)
-{
-	struct strings *list = list_for(request, id);
-
-	if (given(request, BIT(id) & ONCE_ONLY))
-		return fail(err, "--%s can be given only once", option_specs[id].name);
-	if (text && !*text)
-		return fail(err, "--%s: the argument is empty", option_specs[id].name);
-	if (list)
-		list->items[list->count++] = text;
-	if (parse_value(request, id, text, err))
-		return -1;
-	request->argument[id] = text;
-	request->given |= BIT(id);
-	return 0;
-}
-
-/* getopt has taken the command's name as the argument of --run. */
-static int take_command(struct request *request, char **argv, struct rp_error *err)
-{
-	request->command = argv + optind - 1;
-	request->command[0] = optarg;
-	request->command += strcmp(optarg, "--") == 0;
-	return request->command[0] ? 0 : fail(err, "--run needs a command");
-}
-
-static int take_all(struct request *request, int argc, char **argv, struct rp_error *err)
-{
-	struct getopt_tables tables = { 0 };
-	bool only_operands = false;
-
-	make_tables(&tables);
-	while (optind < argc) {
-		const bool operand = only_operands || argv[optind][0] != '-' || !argv[optind][1];
-		const int key =
-			operand ? 'p' : getopt_long(argc, argv, tables.letters, tables.words, NULL);
-		const enum option_id id = id_of(key);
-
-		if (key == -1) {
-			only_operands = true;
-			continue;
-		}
-		if (id == OPTION_COUNT) /* getopt has said what is wrong */
-			return fail(err, "try 'readprofile --help' for more information");
-		if (id == OPT_HELP || id == OPT_VERSION) {
-			*request =
-				(struct request){ .given = BIT(id), .profiles = request->profiles };
-			return 0;
-		}
-		if (operand)
-			optarg = argv[optind++];
-		if (take(request, id, *option_specs[id].argument ? optarg : NULL, err))
-			return -1;
-		if (id == OPT_RUN)
-			return take_command(request, argv, err);
-	}
-	return 0;
-}
-
-int request_parse(struct request *request, int argc, char **argv, struct rp_error *err)
-{
-	const size_t most = (size_t)argc + 1;
-	const char **lists = calloc(4 * most, sizeof(*lists));
-
-	*request = (struct request){ .profiles.items = lists };
-	if (!lists)
-		return fail_memory(err);
-	request->include.items = lists + most;
-	request->exclude.items = lists + 2 * most;
-	request->addresses.items = lists + 3 * most;
-	if (take_all(request, argc, argv, err))
-		return -1;
-	if (!request->profiles.count)
-		request->profiles.items[request->profiles.count++] = RP_LIVE_PROFILE;
-	return given(request, OPT(HELP) | OPT(VERSION)) ? 0 : request_check(request, err);
-}
-
-void request_free(struct request *request)
-{
-	free(request->profiles.items);
-}

@@ -6,36 +6,44 @@
 
 /* In the order of --help. */
 enum option_id {
-	OPT_MAPFILE,
-	OPT_PROFILE,
-	OPT_NO_AUTO,
-	OPT_FORCE,
-	OPT_SINCE,
+	OPT_RUN,
+	OPT_DURATION,
+	OPT_WATCH,
+	OPT_TOP,
+	OPT_CALLERS,
+	OPT_BY,
+	OPT_FORMAT,
+	OPT_SAVE,
+	OPT_DIFF,
+	OPT_ONLY_COMMAND,
+	OPT_PID,
+	OPT_FREQUENCY,
+	OPT_EVENT,
+	OPT_COUNT,
+	OPT_TASK,
+	OPT_CPU,
+	OPT_SYMBOL,
+	OPT_EXCLUDE,
+	OPT_SORT,
 	OPT_VERBOSE,
 	OPT_ALL,
 	OPT_HISTBIN,
 	OPT_COUNTERS,
-	OPT_TOP,
-	OPT_SORT,
-	OPT_SYMBOL,
-	OPT_EXCLUDE,
-	OPT_FORMAT,
 	OPT_JSON,
 	OPT_COLOR,
 	OPT_OUTPUT_FILE,
-	OPT_DIFF,
-	OPT_DIFF_MAP,
 	OPT_ANNOTATE,
 	OPT_VMLINUX,
 	OPT_LOOKUP,
+	OPT_MAPFILE,
+	OPT_PROFILE,
+	OPT_DIFF_MAP,
+	OPT_SINCE,
+	OPT_NO_AUTO,
+	OPT_FORCE,
+	OPT_ENABLE,
 	OPT_INFO,
 	OPT_TERSE,
-	OPT_SAVE,
-	OPT_ENABLE,
-	OPT_DURATION,
-	OPT_RUN,
-	OPT_WATCH,
-	OPT_COUNT,
 	OPT_RESET,
 	OPT_MULTIPLIER,
 	OPT_HELP,
@@ -47,38 +55,51 @@ enum option_id {
 #define BIT(id) (UINT64_C(1) << (id))
 #define OPT(name) BIT(OPT_##name)
 #define INTERVALS (OPT(DURATION) | OPT(RUN) | OPT(WATCH))
+#define SAMPLING (OPT(ONLY_COMMAND) | OPT(PID) | OPT(FREQUENCY) | OPT(EVENT))
+#define CHOICES (OPT(TASK) | OPT(CPU))
+#define LAYOUTS (OPT(VERBOSE) | OPT(HISTBIN) | OPT(COUNTERS))
+#define INPUTS (OPT(MAPFILE) | OPT(PROFILE) | OPT(NO_AUTO))
 
-/* The options, apart from --profile, that name a file to read. */
-#define OTHER_INPUTS (OPT(MAPFILE) | OPT(SINCE) | OPT(DIFF) | OPT(DIFF_MAP) | OPT(VMLINUX))
+/* With nothing but these, --save makes no report. */
+#define JUST_SAVING (OPT(SAVE) | INPUTS | OPT(SINCE) | INTERVALS | SAMPLING | CHOICES)
+
+enum value_type {
+	VALUE_TEXT,  /* or none */
+	VALUE_INPUT, /* a file to read */
+	VALUE_NUMBER,
+	VALUE_SECONDS,
+	VALUE_ADDRESS,
+	VALUE_WORD, /* one of the option's words, whose index is its number */
+	VALUE_FORMAT,
+	VALUE_SHIFT,
+	VALUE_CPUS,
+};
+
+enum repetition {
+	LAST_WINS, /* as in util-linux */
+	ONCE_ONLY, /* a second one could only be ignored */
+	ADDS_UP,
+};
 
 struct option_spec {
 	const char *name;
 	char letter;
 	const char *argument; /* as --help shows it: "", " <file>" or "[=<n>]" */
-	const char *help;
+	const char *help;     /* NULL if that is the list of its words */
+	const char *section;  /* of --help, if it is the first of one */
+
+	enum value_type type;
+	enum repetition repetition;
+	const char *fallback; /* for an option without its argument */
+	const char *words[7];
+	uint64_t low, high; /* of a number */
+
+	uint64_t refuses;     /* the options that it makes no sense with */
+	uint64_t needs;	      /* any one of these, if there are any */
+	unsigned int feature; /* that the format has to have */
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];
-
-enum format_id {
-	FORMAT_CLASSIC,
-	FORMAT_TABLE,
-	FORMAT_JSON,
-	FORMAT_CSV,
-	FORMAT_SVG,
-	FORMAT_CALLGRIND,
-	FORMAT_PPROF,
-	FORMAT_ANNOTATION, /* the only one that --format cannot name */
-};
-
-struct format {
-	const char *name;
-	int (*show)(const struct rp_report *report, const struct style *style, struct sink *sink);
-	uint64_t takes;	   /* of the options that only some formats have a use for */
-	enum rp_sort sort; /* without --sort */
-};
-
-extern const struct format formats[FORMAT_ANNOTATION + 1];
 
 enum color_choice {
 	COLOR_AUTO,
@@ -93,16 +114,10 @@ struct strings {
 
 struct request {
 	uint64_t given;
-	const char *argument[OPTION_COUNT]; /* the last one of each option, or NULL */
-	struct strings profiles;	    /* never empty */
-	struct strings include, exclude, addresses;
+	struct strings lists[OPTION_COUNT]; /* the arguments of each; of the profiles, never none */
+	uint64_t numbers[OPTION_COUNT];
 	char **command;
-
-	unsigned int flags; /* enum rp_flag */
-	enum format_id format;
-	enum color_choice color;
-	enum rp_sort sort;
-	uint64_t top, count, multiplier, shift;
+	const struct format *format;
 	enum rp_mode mode;
 	double seconds;
 };
@@ -112,17 +127,51 @@ static inline bool given(const struct request *request, uint64_t options)
 	return (request->given & options) != 0;
 }
 
-/* The request has to be freed even if this fails. */
+/* The last one, or NULL. */
+static inline const char *argument(const struct request *request, enum option_id id)
+{
+	const struct strings *list = &request->lists[id];
+
+	return list->count ? list->items[list->count - 1] : NULL;
+}
+
+static inline struct rp_globs globs_of(const struct request *request, enum option_id id)
+{
+	return (struct rp_globs){ request->lists[id].items, request->lists[id].count };
+}
+
+/* The library's flags for the maps and profiles. */
+static inline unsigned int flags_of(const struct request *request)
+{
+	return (given(request, OPT(NO_AUTO)) ? RP_NATIVE : 0) |
+	       (given(request, OPT(FORCE)) ? RP_FORCE : 0);
+}
+
+static inline bool wants_report(const struct request *request)
+{
+	return !given(request, OPT(SAVE)) || given(request, ~JUST_SAVING);
+}
+
+static inline bool is_standard_stream(const char *path)
+{
+	return path && strcmp(path, "-") == 0;
+}
+
+/* parse.c. The request has to be freed even if this fails. */
 int request_parse(struct request *request, int argc, char **argv, struct rp_error *err);
 void request_free(struct request *request);
 
-/* Takes in the argument of an option whose value is more than a string. */
+/* values.c */
+
+/* Takes in an option's argument, which may be NULL. */
 int parse_value(struct request *request, enum option_id id, const char *text, struct rp_error *err);
 bool parse_address(const char *text, uint64_t *address);
 
-/* Chooses the format, and refuses options that make no sense together. */
-int request_check(struct request *request, struct rp_error *err);
+/* Writes the words that an option takes, or the formats, as "a, b or c". */
+#define CHOICES_SIZE 160
+void list_choices(char *text, enum option_id id);
 
-void put_help(struct sink *sink);
+/* rules.c. Chooses the format, and refuses options that make no sense together. */
+int request_check(struct request *request, struct rp_error *err);
 
 #endif

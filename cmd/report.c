@@ -1,121 +1,101 @@
-/* From loaded inputs to a report in the chosen format, or to a saved capture. */
-#include "interval.h"
-#include "wait.h"
+/* One report, a capture, or both: of saved runs, or of --duration or --run. */
+#include <inttypes.h>
+#include <unistd.h>
 
-static struct rp_report *make_report(struct session *session, const struct rp_profile *profile,
-				     size_t top)
+#include "session.h"
+
+/* Waits out the duration, or until Ctrl-C. */
+static int count_down(struct session *session, bool *interrupted)
 {
-	const struct request *request = session->request;
-	const bool all = given(request, OPT(ALL));
-	const bool every_bin = all || (session->style.counters && !session->style.histogram);
-	struct rp_options options = {
-		.all = all || given(request, OPT(ANNOTATE)),
-		.name = request->argument[OPT_ANNOTATE],
-		.include = { request->include.items, request->include.count },
-		.exclude = { request->exclude.items, request->exclude.count },
-		.top = top,
-		.sort = request->sort,
-		.bins = every_bin ? RP_BINS_ALL : RP_BINS_BUSY,
-	};
+	const bool terminal = isatty(STDERR_FILENO);
+	const double deadline = now() + session->request->seconds;
+	struct wait wait = { .fd = -1, .source = session->source };
+	enum waking woken = WOKEN_BY_TIME;
+	struct signal signal = { 0 };
 
-	if (session->base)
-		return rp_report_diff(session->base_map ? session->base_map : session->map,
-				      session->base, session->map, profile, &options, session->err);
-	if (options.sort == RP_SORT_DEFAULT)
-		options.sort = formats[request->format].sort;
-	session->style.ranked = options.sort == RP_SORT_TICKS;
-	return rp_report_new(session->map, profile, &options, session->err);
-}
+	mask_signal(SIG_BLOCK, SIGINT);
+	while (woken != WOKEN_BY_ERROR && !*interrupted && !is_fatal(signal.number) &&
+	       now() < deadline) {
+		const uint64_t whole_seconds = terminal ? (uint64_t)(deadline - now()) : 0;
+		char text[80];
 
-/* Makes all that a report needs, so that nothing but a write can fail once it has begun. */
-static struct rp_report *complete_report(struct session *session, const struct rp_profile *profile,
-					 size_t top)
-{
-	struct rp_report *report = make_report(session, profile, top);
-
-	if (report && given(session->request, OPT(ANNOTATE)) && load_listings(session, report)) {
-		rp_report_free(report);
-		return NULL;
+		snprintf(text, sizeof(text), "%" PRIu64 " s left; Ctrl-C reports now",
+			 whole_seconds + 1);
+		if (terminal)
+			show_progress(text);
+		wait.deadline = deadline - (double)whole_seconds;
+		woken = wait_for(wait, &signal, session->err);
+		*interrupted = signal.number == SIGINT;
 	}
-	return report;
+	if (terminal)
+		show_progress(NULL);
+	if (!is_fatal(signal.number))
+		return woken == WOKEN_BY_ERROR ? -1 : 0;
+	raise(signal.number);
+	return fail(session->err, "%s", strsignal(signal.number));
 }
 
-/* A long measurement must not end in an error that could have come before it. */
-static int rehearse(struct session *session)
+static int measure(struct session *session)
 {
-	struct rp_report *report = complete_report(session, session->profile, 0);
-	const int rc = report ? 0 : -1;
+	struct workload *workload = &session->workload;
+	bool interrupted = false;
+	int rc;
 
-	rp_report_free(report);
-	return rc;
-}
-
-int prepare_report(struct session *session)
-{
-	const struct request *request = session->request;
-	struct style *style = &session->style;
-	enum rp_mode mode;
-
-	style->verbose = given(request, OPT(VERBOSE));
-	style->histogram = given(request, OPT(HISTBIN));
-	style->counters = given(request, OPT(COUNTERS));
-	style->one_line = given(request, OPT(WATCH));
-	if (load_inputs(session))
+	if (session->request->command) {
+		rc = run_workload(workload, session->source, session->err);
+		session->status = workload->status;
+		interrupted = workload->interrupted;
+	} else {
+		rc = count_down(session, &interrupted);
+	}
+	if (rc || end_interval(session))
 		return -1;
-	if (given(request, OPT(ANNOTATE)) && given(request, INTERVALS) && rehearse(session))
-		return -1;
-	mode = rp_profile_is_live(request->profiles.items[0]) ? rp_kernel_mode() : RP_MODE_UNKNOWN;
-	if (mode > RP_MODE_OFF)
-		style->mode = rp_mode_name(mode);
-	return open_output(session);
+
+	/* With no file to clean up, a stalled reader must not keep the user from stopping it. */
+	if (!given(session->request, OPT(SAVE) | OPT(OUTPUT_FILE)))
+		release_signals();
+	return interrupted ? divert_outputs(session) : 0;
 }
 
-static void note_overlap(struct session *session, const struct rp_summary *summary)
+static int write_capture(struct session *session, const struct rp_profile *profile)
 {
-	char text[160];
+	struct target *capture = &session->capture;
+	const char *name = is_standard_stream(capture->path) ? "standard output" : capture->path;
 
-	if (session->overlap_noted || summary->shared <= all_ticks(summary) / 10)
-		return;
-	snprintf(text, sizeof(text),
-		 "rows overlap (%.0f%% shared); a smaller shift would separate them",
-		 rp_share_percent(summary->shared, all_ticks(summary)));
-	say(text);
-	session->overlap_noted = true;
-}
-
-int show_report(struct session *session, const struct rp_profile *profile, struct sink *sink,
-		size_t top)
-{
-	struct rp_report *report = complete_report(session, profile, top);
-
-	if (!report)
+	if (rp_profile_write(profile, session->now.map, rp_output_stream(capture->output), name,
+			     session->err) ||
+	    rp_output_sync(capture->output, session->err) || commit(session, capture))
 		return -1;
-	if (formats[session->request->format].show(report, &session->style, sink) == 0 &&
-	    sink_flush(sink) == 0)
-		note_overlap(session, rp_report_summary(report));
-	session->style.continued = true;
-	rp_report_free(report);
+	if (!wants_report(session->request))
+		note_losses(profile);
 	return 0;
 }
 
-int run_report(struct session *session)
+/* A diff has kept the runs apart. */
+static int save(struct session *session)
 {
-	const struct request *request = session->request;
+	const struct side *side = &session->now;
+	struct rp_profile *sum;
+	int rc;
 
-	if (prepare_report(session) || (given(request, INTERVALS) && measure(session)))
-		return -1;
-	return show_report(session, session->profile, session->sink, (size_t)request->top);
+	if (side->count == 1)
+		return write_capture(session, side->runs[0]);
+	sum = rp_profile_sum(side->runs[0], side->runs[1], session->err);
+	rc = sum ? 0 : -1;
+	for (size_t i = 2; !rc && i < side->count; i++)
+		rc = rp_profile_add(sum, side->runs[i], session->err);
+	if (!rc)
+		rc = write_capture(session, sum);
+	rp_profile_free(sum);
+	return rc;
 }
 
-int run_save(struct session *session)
+/* The capture comes first: a measurement is not lost to a report that fails. */
+int run_report(struct session *session)
 {
-	const char *path = session->request->argument[OPT_SAVE];
-
-	if (load_inputs(session))
+	if (prepare_report(session) || (session->source && measure(session)))
 		return -1;
-	if (given(session->request, INTERVALS) &&
-	    (rp_profile_can_save(session->map, path, session->err) || measure(session)))
+	if (session->capture.output && save(session))
 		return -1;
-	hold_signals();
-	return rp_profile_save(session->profile, session->map, path, session->err);
+	return wants_report(session->request) ? show_report(session, session->sink) : 0;
 }

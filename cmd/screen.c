@@ -11,19 +11,26 @@
 #define CLEAR_LINE "\033[K"
 #define CLEAR_BELOW "\033[J"
 
+int screen_keyboard(struct screen *screen)
+{
+	struct termios quiet;
+
+	if (screen->keyboard >= 0 || tcgetpgrp(STDIN_FILENO) != getpgrp() ||
+	    tcgetattr(STDIN_FILENO, &screen->saved))
+		return screen->keyboard;
+	screen->keyboard = STDIN_FILENO;
+	quiet = screen->saved;
+	quiet.c_lflag &= ~(tcflag_t)(ECHO | ICANON);
+	quiet.c_cc[VMIN] = 1;
+	quiet.c_cc[VTIME] = 0;
+	tcsetattr(screen->keyboard, TCSANOW, &quiet);
+	return screen->keyboard;
+}
+
 void screen_enter(struct screen *screen)
 {
-	const bool ours = tcgetpgrp(STDIN_FILENO) == getpgrp();
-
-	screen->keyboard = ours && tcgetattr(STDIN_FILENO, &screen->saved) == 0 ? STDIN_FILENO : -1;
-	if (screen->keyboard >= 0) {
-		struct termios quiet = screen->saved;
-
-		quiet.c_lflag &= ~(tcflag_t)(ECHO | ICANON);
-		quiet.c_cc[VMIN] = 1;
-		quiet.c_cc[VTIME] = 0;
-		tcsetattr(screen->keyboard, TCSANOW, &quiet);
-	}
+	screen->keyboard = -1;
+	screen_keyboard(screen);
 	put_string(screen->sink, ENTER);
 }
 

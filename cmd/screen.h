@@ -16,6 +16,9 @@ struct screen {
 void screen_enter(struct screen *screen);
 void screen_leave(struct screen *screen);
 
+/* Returns the descriptor to read keys from, or -1 while this is not the foreground job. */
+int screen_keyboard(struct screen *screen);
+
 /* Shows the first lines of the text over what was there, and leaves the cursor below them. */
 void screen_paint(const struct screen *screen, const char *text, size_t most_lines);
 

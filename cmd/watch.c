@@ -1,87 +1,130 @@
 /* --watch: a report for each interval, redrawn on a terminal and appended anywhere else. */
+#include <limits.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
-#include "interval.h"
+#include "display/paint.h"
 #include "screen.h"
-#include "wait.h"
+#include "session.h"
 
-/* The lines of a table that are not symbols, and the one below it where the cursor rests. */
-#define FRAME_LINES 7
+/* Nothing tells a running job that it has been brought to the foreground, so it has to look. */
+#define KEYBOARD_CHECK 0.2 /* seconds */
+
+/* How a step of the watch has ended. */
+enum outcome {
+	FAILED = -1,
+	GO_ON,
+	STOPPED, /* by the user */
+};
 
 struct watch {
 	struct session *session;
-	struct interval interval;
 	bool on_screen;
 	struct screen screen;
-	size_t top; /* how many rows to show, which on a screen is no more than fit */
+	bool has_figures; /* the session's run is a whole interval */
+	bool was_reset;
+	char *frame;
+	size_t length;
 };
 
-static int render(struct watch *watch, FILE *memory, size_t lines)
+static int render(struct watch *watch, struct sink *sink)
 {
 	struct session *session = watch->session;
-	const size_t room = lines > FRAME_LINES ? lines - FRAME_LINES : 1;
-	struct sink sink;
 
-	sink_init(&sink, memory);
-	watch->top = (size_t)session->request->top;
-	if (session->request->format == FORMAT_TABLE && (!watch->top || watch->top > room))
-		watch->top = room;
-	if (watch->interval.ticks && show_report(session, watch->interval.ticks, &sink, watch->top))
-		return -1;
-	if (!watch->interval.ticks)
-		put_format(&sink, "Measuring for %g s; q quits.\n", session->request->seconds);
-	return sink_flush(&sink) ? fail_memory(session->err) : 0;
+	if (!watch->has_figures) {
+		put_format(sink, "%sMeasuring for %g s; q quits.\n",
+			   watch->was_reset ? "The counters were reset during the last interval.\n"
+					    : "",
+			   session->request->seconds);
+		return 0;
+	}
+	if (!watch->on_screen && session->style.continued &&
+	    (session->request->format->features & IS_FOR_PEOPLE))
+		put_char(sink, '\n');
+	return show_report(session, sink);
 }
 
-static int redraw(struct watch *watch)
+static int make_frame(struct watch *watch)
+{
+	struct sink sink;
+	FILE *memory;
+	int rc;
+
+	free(watch->frame);
+	watch->frame = NULL;
+	memory = open_memstream(&watch->frame, &watch->length);
+	if (!memory)
+		return fail_memory(watch->session->err);
+	sink_init(&sink, memory);
+	rc = render(watch, &sink);
+	sink_flush(&sink);
+	if ((fclose(memory) || !watch->frame || sink.errnum) && !rc)
+		rc = fail_memory(watch->session->err);
+	return rc;
+}
+
+static enum outcome redraw(struct watch *watch)
 {
 	struct session *session = watch->session;
 	const struct size size = output_size(session);
-	const char *note = watch->interval.note;
-	const size_t note_lines =
-		*note ? (strlen("readprofile: ") + strlen(note)) / size.width + 1 : 0;
-	const size_t lines = size.height > note_lines + 1 ? size.height - note_lines : 2;
-	char *frame = NULL;
-	size_t length;
-	FILE *memory = open_memstream(&frame, &length);
-	int rc;
-
-	if (!memory)
-		return fail_memory(session->err);
 
 	/* Clearing to the end of a full line would take its last character too. */
-	session->style.width = size.width > 1 ? size.width - 1 : 1;
-	rc = render(watch, memory, lines);
-	if ((fclose(memory) || !frame) && !rc)
-		rc = fail_memory(session->err);
-	if (!rc)
-		screen_paint(&watch->screen, frame, lines - 1);
-	free(frame);
-	return rc ? rc : flush_output(session);
+	session->style.width = larger(size.width, 2) - 1;
+	session->height = size.height;
+	if (make_frame(watch))
+		return FAILED;
+	screen_paint(&watch->screen, watch->frame, larger(size.height, 2) - 1);
+	return flush_output(session) ? FAILED : GO_ON;
 }
 
-static int append(struct watch *watch)
+static bool is_stop(struct signal signal)
+{
+	if (is_fatal(signal.number))
+		raise(signal.number);
+	return signal.number == SIGINT || is_fatal(signal.number);
+}
+
+static enum outcome wait_for_room(const struct session *session, int fd)
+{
+	const struct wait wait = { FOREVER, fd, POLLOUT, session->source };
+	struct signal signal = { 0 };
+	enum waking woken;
+
+	do
+		woken = wait_for(wait, &signal, session->err);
+	while (woken == WOKEN_BY_SIGNAL && !is_stop(signal));
+	if (woken == WOKEN_BY_ERROR)
+		return FAILED;
+	return woken == WOKEN_BY_FD ? GO_ON : STOPPED;
+}
+
+/* A write that blocks would be deaf to Ctrl-C, so each is no more than a pipe is sure to take. */
+static enum outcome append(struct watch *watch)
 {
 	struct session *session = watch->session;
-	const enum format_id format = session->request->format;
+	const int fd = output_fd(session);
+	const size_t most = lseek(fd, 0, SEEK_CUR) < 0 ? PIPE_BUF : SIZE_MAX;
+	enum outcome outcome = GO_ON;
 
-	if (!watch->interval.ticks)
-		return 0;
-	if (session->style.continued && format != FORMAT_JSON && format != FORMAT_CSV)
-		put_char(session->sink, '\n');
-	if (show_report(session, watch->interval.ticks, session->sink, watch->top))
-		return -1;
-	return flush_output(session);
-}
-
-static int show_frame(struct watch *watch)
-{
-	if (watch->on_screen ? redraw(watch) : append(watch))
-		return -1;
-	if (watch->interval.note[0])
-		say(watch->interval.note);
-	return 0;
+	if (most == PIPE_BUF)
+		outcome = wait_for_room(session, STDERR_FILENO);
+	if (outcome != GO_ON || !watch->has_figures)
+		return outcome;
+	if (make_frame(watch))
+		return FAILED;
+	for (size_t done = 0, size; done < watch->length; done += size) {
+		if (most == PIPE_BUF)
+			outcome = wait_for_room(session, fd);
+		if (outcome != GO_ON)
+			break;
+		size = smaller(watch->length - done, most);
+		put_bytes(session->sink, watch->frame + done, size);
+		if (flush_output(session))
+			return FAILED;
+	}
+	return outcome;
 }
 
 static void suspend(struct watch *watch)
@@ -93,98 +136,113 @@ static void suspend(struct watch *watch)
 	screen_enter(&watch->screen);
 }
 
-/* Returns 1 at the deadline, 0 if the user wants to stop, and -1 on an error. */
-static int idle_until(struct watch *watch, double deadline)
+static enum outcome idle_until(struct watch *watch, double deadline)
 {
-	for (;;) {
-		const int woken =
-			wait_until(deadline, watch->on_screen ? watch->screen.keyboard : -1);
+	struct wait wait = { deadline, -1, POLLIN, watch->session->source };
+	enum waking woken;
 
-		if (woken == WOKEN_BY_TIME)
-			return 1;
-		if (woken == SIGINT || is_fatal(woken) ||
-		    (woken == WOKEN_BY_INPUT && screen_wants_to_quit(&watch->screen)))
-			return 0;
-		if (woken == SIGTSTP && watch->on_screen)
+	do {
+		struct signal signal = { 0 };
+
+		if (watch->on_screen) {
+			wait.fd = screen_keyboard(&watch->screen);
+			wait.deadline = deadline;
+			if (wait.fd < 0 && now() + KEYBOARD_CHECK < deadline)
+				wait.deadline = now() + KEYBOARD_CHECK;
+		}
+		woken = wait_for(wait, &signal, watch->session->err);
+		if (woken == WOKEN_BY_ERROR)
+			return FAILED;
+		if (is_stop(signal) ||
+		    (woken == WOKEN_BY_FD && screen_wants_to_quit(&watch->screen)))
+			return STOPPED;
+		if (signal.number == SIGTSTP && watch->on_screen)
 			suspend(watch);
-		if (woken != WOKEN_BY_INPUT && watch->on_screen && show_frame(watch))
-			return -1;
-	}
+		if (woken == WOKEN_BY_SIGNAL && watch->on_screen && redraw(watch) == FAILED)
+			return FAILED;
+	} while (now() < deadline);
+	return GO_ON;
 }
 
-static int next_frame(struct watch *watch)
+static enum outcome next_frame(struct watch *watch)
 {
-	struct rp_error *err = watch->session->err;
+	struct session *session = watch->session;
 
-	if (interval_lap(&watch->interval, watch->session)) {
-		if (err->code != RP_ERROR_RESET)
-			return -1;
-		snprintf(watch->interval.note, sizeof(watch->interval.note), "%.255s",
-			 err->message);
-	}
-	return show_frame(watch);
+	watch->has_figures = end_interval(session) == 0;
+	watch->was_reset = !watch->has_figures;
+	if (watch->was_reset && session->err->code != RP_ERROR_RESET)
+		return FAILED;
+	if (watch->on_screen)
+		return redraw(watch);
+	if (watch->was_reset)
+		say("%s", session->err->message);
+	return append(watch);
 }
 
-/* Returns 1 once the count is reached, 0 if the user stopped it, and -1 on an error. */
-static int watch_frames(struct watch *watch)
+static enum outcome watch_frames(struct watch *watch)
 {
 	const struct request *request = watch->session->request;
-	double deadline = watch->interval.start;
+	const uint64_t count = request->numbers[OPT_COUNT];
+	double deadline = now(), began = deadline;
+	enum outcome outcome = GO_ON;
 
-	for (uint64_t frame = 0; !request->count || frame < request->count; frame++) {
-		int rc;
-
+	for (uint64_t frame = 0; outcome == GO_ON && (!count || frame < count); frame++) {
 		/* Keep to the beat, unless a stop or a slow reader has made that impossible. */
 		deadline += request->seconds;
 		if (deadline < now())
-			deadline = watch->interval.start + request->seconds;
-		rc = idle_until(watch, deadline);
-		if (rc <= 0)
-			return rc;
-		if (next_frame(watch))
-			return -1;
+			deadline = began + request->seconds;
+		outcome = idle_until(watch, deadline);
+		began = now();
+		if (outcome == GO_ON)
+			outcome = next_frame(watch);
 	}
-	return 1;
+	return outcome;
 }
 
-static int watch_on_screen(struct watch *watch)
+static enum outcome watch_on_screen(struct watch *watch)
 {
 	struct session *session = watch->session;
-	int rc;
+	enum outcome outcome;
 
-	/* The table has a column for it, and a line on stderr would scroll the screen. */
-	session->overlap_noted = true;
+	/* A line on stderr would scroll the screen. */
+	note_patterns(session);
+	session->noted = true;
 	session->style.steady = true;
 	hold_signals();
 	mask_signal(SIG_BLOCK, SIGWINCH);
 	mask_signal(SIG_BLOCK, SIGTSTP);
 	watch->screen.sink = session->sink;
 	screen_enter(&watch->screen);
-	rc = show_frame(watch) ? -1 : watch_frames(watch);
+	outcome = redraw(watch);
+	if (outcome == GO_ON)
+		outcome = watch_frames(watch);
 	screen_leave(&watch->screen);
-	return rc;
+	if (outcome != GO_ON)
+		return outcome;
+
+	/* The last of --count's frames would vanish with the screen before anyone had read it. */
+	watch->on_screen = session->style.continued = false;
+	return append(watch);
 }
 
 int run_watch(struct session *session)
 {
-	struct watch watch = { .session = session, .top = (size_t)session->request->top };
-	int rc;
+	struct watch watch = { .session = session };
+	enum outcome outcome;
 
-	if (prepare_report(session) || interval_begin(&watch.interval, session))
+	if (prepare_report(session))
 		return -1;
 	mask_signal(SIG_BLOCK, SIGINT);
 
 	/* Given time, the kernel would fill the unused space around the map with huge pages. */
 	prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
 	watch.on_screen =
-		output_is_screen(session) && (formats[session->request->format].takes & OPT(COLOR));
-	rc = watch.on_screen ? watch_on_screen(&watch) : watch_frames(&watch);
+		output_is_screen(session) && (session->request->format->features & CAN_COLOR);
+	outcome = watch.on_screen ? watch_on_screen(&watch) : watch_frames(&watch);
+	free(watch.frame);
 
-	/* The last of --count's frames would vanish with the screen before anyone had read it. */
-	if (rc > 0 && watch.on_screen) {
-		watch.on_screen = false;
-		rc = show_frame(&watch);
-	}
-	rp_profile_free(watch.interval.ticks);
-	return rc < 0 ? -1 : 0;
+	/* With nothing to write, a file stays as it was. */
+	if (!session->style.continued)
+		discard_outputs(session);
+	return outcome == FAILED ? -1 : 0;
 }

@@ -1,68 +1,130 @@
 /* The command of --run. */
 #include <errno.h>
-#include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "interval.h"
-#include "wait.h"
+#include "message.h"
+#include "workload.h"
 
 #define CANNOT_EXECUTE 126
 #define NOT_FOUND 127
 #define KILLED_BY 128
 
-/* Returns 0 or an errno value. The child starts without this process's signal settings. */
-static int spawn(pid_t *pid, char *const command[])
+/* A script without #! is the shell's. glibc's execvp() sees to that, and musl's does not. */
+static void exec_by_shell(char *const command[])
 {
-	posix_spawnattr_t attributes;
-	sigset_t set;
-	int errnum = posix_spawnattr_init(&attributes);
+	char shell[] = "/bin/sh", option[] = "-c", script[] = "\"$0\" \"$@\"";
+	size_t count = 0;
+	char **argv;
 
-	if (errnum)
-		return errnum;
-	sigemptyset(&set);
-	posix_spawnattr_setsigmask(&attributes, &set);
-	sigaddset(&set, SIGINT);
-	sigaddset(&set, SIGXFSZ);
-	posix_spawnattr_setsigdefault(&attributes, &set);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-	errnum = posix_spawnp(pid, command[0], NULL, &attributes, command, environ);
-	posix_spawnattr_destroy(&attributes);
-	return errnum;
+	while (command[count])
+		count++;
+	argv = calloc(count + 4, sizeof(*argv));
+	if (!argv)
+		return;
+	argv[0] = shell;
+	argv[1] = option;
+	argv[2] = script;
+	memcpy(argv + 3, command, count * sizeof(*argv));
+	execv(shell, argv);
+	free(argv);
+}
+
+static _Noreturn void be_child(char *const command[], int gate, bool spare_stdout,
+			       const struct signals *signals)
+{
+	char go;
+
+	if (recv(gate, &go, 1, 0) == 1) {
+		int errnum;
+
+		restore_signals(signals);
+		if (spare_stdout)
+			dup2(STDERR_FILENO, STDOUT_FILENO);
+		execvp(command[0], command);
+		if (errno == ENOEXEC)
+			exec_by_shell(command);
+		errnum = errno;
+		send(gate, &errnum, sizeof(errnum), MSG_NOSIGNAL);
+	}
+	_exit(NOT_FOUND);
+}
+
+int prepare_workload(struct workload *workload, char *const command[], bool spare_stdout,
+		     const struct signals *signals, struct rp_error *err)
+{
+	int gate[2];
+	pid_t pid;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate))
+		return fail_system(err, command[0], errno);
+	pid = fork();
+	if (pid == 0) {
+		close(gate[0]);
+		be_child(command, gate[1], spare_stdout, signals);
+	}
+	if (pid < 0) {
+		set_system_error(err, command[0], errno);
+		close(gate[0]);
+	} else {
+		*workload = (struct workload){ .command = command, .pid = pid, .gate = gate[0] };
+	}
+	close(gate[1]);
+	return pid < 0 ? -1 : 0;
+}
+
+void abandon_workload(struct workload *workload)
+{
+	if (!workload->pid)
+		return;
+	close(workload->gate);
+	waitpid(workload->pid, NULL, 0);
+	workload->pid = 0;
 }
 
 /* Signals are the child's to act on. Those from the terminal reach it by themselves. */
-static int supervise(pid_t pid)
+static int supervise(struct workload *workload, struct rp_source *source, struct rp_error *err)
 {
-	sigset_t blocked;
-	int status = 0;
+	struct wait wait = { .deadline = FOREVER, .fd = -1, .source = source };
+	int status = 0, rc = 0;
 
-	sigprocmask(SIG_BLOCK, NULL, &blocked);
-	while (waitpid(pid, &status, WNOHANG) == 0) {
-		siginfo_t info;
-		const int number = sigwaitinfo(&blocked, &info);
+	/* After an error it is still not ours to stop, so the rest is plain waiting. */
+	while (waitpid(workload->pid, &status, rc ? 0 : WNOHANG) == 0) {
+		struct signal signal;
 
-		if ((number == SIGINT || is_fatal(number)) && info.si_code != SI_KERNEL)
-			kill(pid, number);
+		if (wait_for(wait, &signal, err) != WOKEN_BY_SIGNAL) {
+			rc = -1;
+			continue;
+		}
+		workload->interrupted |= signal.number == SIGINT;
+		if ((signal.number == SIGINT || is_fatal(signal.number)) && !signal.from_terminal)
+			kill(workload->pid, signal.number);
 	}
-	return WIFSIGNALED(status) ? KILLED_BY + WTERMSIG(status) : WEXITSTATUS(status);
+	workload->status = WIFSIGNALED(status) ? KILLED_BY + WTERMSIG(status) : WEXITSTATUS(status);
+
+	/* The child may have been quicker to act on Ctrl-C. */
+	wait = (struct wait){ .fd = -1 };
+	for (struct signal signal;
+	     !rc && pending_signal() == SIGINT && wait_for(wait, &signal, err) == WOKEN_BY_SIGNAL;)
+		workload->interrupted = true;
+	return rc;
 }
 
-int run_workload(struct session *session)
+int run_workload(struct workload *workload, struct rp_source *source, struct rp_error *err)
 {
-	char *const *command = session->request->command;
-	sigset_t before;
-	pid_t pid = 0;
-	int errnum;
+	int errnum = 0, rc;
 
-	sigprocmask(SIG_BLOCK, NULL, &before);
 	hold_signals();
 	mask_signal(SIG_BLOCK, SIGCHLD);
-	errnum = spawn(&pid, command);
-	if (errnum)
-		session->status = errnum == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
-	else
-		session->status = supervise(pid);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return errnum ? fail_system(session->err, command[0], errnum) : 0;
+	send(workload->gate, "", 1, MSG_NOSIGNAL);
+	rc = supervise(workload, source, err);
+	recv(workload->gate, &errnum, sizeof(errnum), MSG_DONTWAIT);
+	close(workload->gate);
+	workload->pid = 0;
+	if (!errnum)
+		return rc;
+	workload->status = errnum == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
+	return fail_system(err, workload->command[0], errnum);
 }

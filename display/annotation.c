@@ -1,13 +1,17 @@
 /* A function's ticks by offset: beside its listing if there is one, and otherwise as bars. */
 #include <inttypes.h>
 
+#include "heading.h"
 #include "paint.h"
+#include "stacks.h"
 
 #define TICKS_FIELD 7
 #define PERCENT_FIELD 9
 #define OFFSET_FIELD 8
 #define BAR_WIDTH 40
 #define TAB_WIDTH 4
+#define CONTEXT 2      /* instructions before and after one with ticks */
+#define SOURCE_LINES 2 /* before the first of those */
 
 /* Where a line stands among the instructions that start in one bin. */
 enum bracket {
@@ -24,9 +28,10 @@ struct annotation {
 	size_t rows;
 
 	/* Of the function in hand. */
-	uint64_t address, ticks;
+	uint64_t offset, ticks;
 	const struct rp_listing *listing;
-	size_t line; /* the first that is not written yet */
+	size_t line;	    /* the first that is not written yet */
+	size_t context_end; /* of the lines that follow the last ticks */
 	bool bracketed;
 };
 
@@ -131,29 +136,29 @@ static void put_line(const struct annotation *note, struct group group, const st
 	put_char(note->sink, '\n');
 }
 
-/* Writes a group and the source lines before it. The bin is NULL if it has no ticks. */
+/* Writes a group that has ticks, and the source lines before it. */
 static void put_group(struct annotation *note, struct group group, const struct rp_bin *bin)
 {
 	for (; note->line <= group.last && note->line < note->listing->count; note->line++)
 		put_line(note, group, bin);
-	note->bracketed |= bin && group.first != group.last;
+	note->bracketed |= group.first != group.last;
 }
 
-/* The address of the bin in which a line's instruction starts. */
-static uint64_t bin_of(const struct annotation *note, size_t line)
+/* Where the bin in which a line's instruction starts does, counted from the function. */
+static int64_t bin_of(const struct annotation *note, size_t line)
 {
-	const uint64_t address = note->address + note->listing->lines[line].offset;
+	const uint64_t offset = note->listing->lines[line].offset;
 
-	return address - (address - rp_map_start(note->summary->map)) % note->summary->step;
+	return (int64_t)(offset - (note->offset + offset) % note->summary->step);
 }
 
-/* The first group that is not written yet. Past the last one, it starts at the listing's end. */
-static struct group next_group(const struct annotation *note)
+/* The first group from a line on. Past the last one, it starts at the listing's end. */
+static struct group group_from(const struct annotation *note, size_t first)
 {
 	const struct rp_listing *listing = note->listing;
 	struct group group = { listing->count, listing->count };
 
-	for (size_t line = note->line; line < listing->count; line++) {
+	for (size_t line = first; line < listing->count; line++) {
 		if (!listing->lines[line].instruction)
 			continue;
 		if (group.first == listing->count)
@@ -165,41 +170,93 @@ static struct group next_group(const struct annotation *note)
 	return group;
 }
 
+static size_t context_before(const struct rp_listing *listing, size_t line)
+{
+	for (size_t left = CONTEXT; left && line > 0;)
+		left -= listing->lines[--line].instruction;
+	for (size_t left = SOURCE_LINES; left && line > 0 && !listing->lines[line - 1].instruction;
+	     left--)
+		line--;
+	return line;
+}
+
+static size_t context_after(const struct rp_listing *listing, size_t line)
+{
+	for (size_t left = CONTEXT; left && line < listing->count;)
+		left -= listing->lines[line++].instruction;
+	return line;
+}
+
+/* Writes the lines without ticks up to this one. Without -a, only those near to ticks. */
+static void put_idle_lines(struct annotation *note, size_t end, size_t context_start)
+{
+	const struct group none = { SIZE_MAX, SIZE_MAX };
+
+	while (note->line < end) {
+		if (note->style->all || note->line < note->context_end ||
+		    note->line >= context_start) {
+			put_line(note, none, NULL);
+			note->line++;
+		} else {
+			put_figures(note, NULL);
+			put_format(note->sink, "  %*s\n", OFFSET_FIELD, "...");
+			note->line = context_start;
+		}
+	}
+}
+
 /* A tick is counted where its instruction starts, so a bin belongs to those that start in it. */
 static void put_listing_to(struct annotation *note, const struct rp_bin *bin)
 {
-	struct group group = next_group(note);
+	const struct rp_listing *listing = note->listing;
+	struct group group = group_from(note, note->line);
+	size_t start = note->line; /* of the source lines before the group */
 
-	for (; group.first < note->listing->count && bin_of(note, group.first) < bin->address;
-	     group = next_group(note))
-		put_group(note, group, NULL);
-	if (group.first < note->listing->count && bin_of(note, group.first) == bin->address)
+	while (group.first < listing->count && bin_of(note, group.first) < bin->offset) {
+		start = group.last + 1;
+		group = group_from(note, start);
+	}
+	put_idle_lines(note, start, context_before(listing, group.first));
+	if (group.first < listing->count && bin_of(note, group.first) == bin->offset)
 		put_group(note, group, bin);
 	else
 		put_bin(note, bin);
+	note->context_end = context_after(listing, note->line);
+}
+
+static const struct rp_listing *listing_of(const struct style *style, const struct rp_row *row)
+{
+	for (size_t i = 0; !row->symbol.module && i < style->listing_count; i++)
+		if (style->listings[i].offset == row->symbol.offset)
+			return style->listings[i].listing;
+	return NULL;
 }
 
 static int symbol(void *user, const struct rp_row *row)
 {
 	struct annotation *note = user;
 	struct sink *sink = note->sink;
+	char label[LABEL_SIZE];
 
-	note->address = row->symbol.address;
+	note->offset = row->symbol.offset;
 	note->ticks = row->ticks;
-	note->listing = note->style->listings ? note->style->listings[note->rows] : NULL;
-	note->line = 0;
+	note->listing = row->ticks || note->style->all ? listing_of(note->style, row) : NULL;
+	note->line = note->context_end = 0;
 	note->bracketed = false;
 	put_string(sink, note->rows++ ? "\n" : "");
 	begin_color(sink, note->style, COLOR_BOLD);
-	put_text_within(sink, row->symbol.name, SIZE_MAX, note->style->utf8, QUOTE_PLAIN);
+	put_text_within(sink, label_of(label, row->symbol.name, row->symbol.module), SIZE_MAX,
+			note->style->utf8, QUOTE_PLAIN);
 	end_color(sink, note->style, COLOR_BOLD);
 	put_format(sink, " at 0x%" PRIx64 ", %" PRIu64 " bytes\n", row->symbol.address,
 		   row->symbol.size);
-	put_format(sink, "%" PRIu64 " of %" PRIu64 " ticks (%.2f%%), step %" PRIu32 "\n",
-		   row->ticks, all_ticks(note->summary), row->percent, note->summary->step);
+	put_format(sink, "%" PRIu64 " of %" PRIu64 " %s (%.2f%%), step %" PRIu32 "\n", row->ticks,
+		   all_ticks(note->summary), unit_of(note->summary), row->percent,
+		   note->summary->step);
 	if (row->ticks || note->listing)
-		put_format(sink, "\n%*s%*s %*s%s\n", TICKS_FIELD, "TICKS", PERCENT_FIELD, "PERCENT",
-			   OFFSET_FIELD, "BIN", note->listing ? "    OFFSET  INSTRUCTION" : "");
+		put_format(sink, "\n%*s%*s %*s%s\n", TICKS_FIELD, unit_heading(note->summary),
+			   PERCENT_FIELD, "PERCENT", OFFSET_FIELD, "BIN",
+			   note->listing ? "    OFFSET  INSTRUCTION" : "");
 	return sink_status(sink);
 }
 
@@ -219,19 +276,19 @@ static int symbol_end(void *user, const struct rp_row *row)
 {
 	struct annotation *note = user;
 
-	while (note->listing && note->line < note->listing->count)
-		put_group(note, next_group(note), NULL);
+	if (note->listing)
+		put_idle_lines(note, note->listing->count, note->listing->count);
 	put_string(note->sink, note->bracketed || row->shared ? "\n" : "");
 	if (note->bracketed)
 		put_string(
 			note->sink,
-			"One bin spans the instructions in a bracket: its ticks may be any one's.\n");
+			"One bin spans the instructions in a bracket: its count may be any one's.\n");
 	if (row->shared)
 		put_string(note->sink, "~ marks a bin shared with another function.\n");
 	return sink_status(note->sink);
 }
 
-int show_annotation(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
 {
 	const struct rp_display display = { .symbol = symbol,
 					    .bin = bin,
@@ -242,3 +299,10 @@ int show_annotation(const struct rp_report *report, const struct style *style, s
 
 	return rp_report_show(report, &display, &note);
 }
+
+const struct format annotation_format = {
+	.name = "annotation",
+	.show = show,
+	.features =
+		CAN_SHOW_ALL | CAN_REPEAT | CAN_LINK | CAN_COLOR | HAS_ADDRESSES | IS_FOR_PEOPLE,
+};

@@ -1,22 +1,27 @@
-/* A bar for each row, *unknown* among them. */
-#include <inttypes.h>
+/* A bar for each row, *unknown* and *missing* among them. */
+#include <math.h>
 
 #include "chart.h"
+
+struct special {
+	const char *name;
+	uint64_t ticks; /* 0 once it is drawn */
+};
 
 struct chart {
 	int (*draw)(void *user, const struct bar *bar);
 	void *user;
 	bool ranked;
 	uint64_t all;
-	uint64_t unknown; /* 0 once it is drawn */
+	struct special specials[2]; /* the larger first */
 };
 
-static int draw_row(const struct chart *chart, const struct rp_row *row, bool unknown)
+static int draw_row(const struct chart *chart, const struct rp_row *row, bool special)
 {
 	const struct bar bar = {
 		.name = row->symbol.name,
 		.row = row,
-		.unknown = unknown,
+		.special = special,
 		.length = row->percent,
 		.unshared = rp_share_percent(row->ticks - row->shared, chart->all),
 	};
@@ -24,32 +29,41 @@ static int draw_row(const struct chart *chart, const struct rp_row *row, bool un
 	return chart->draw(chart->user, &bar);
 }
 
-static int draw_unknown(struct chart *chart)
+static int draw_specials_above(struct chart *chart, uint64_t ticks)
 {
-	const struct rp_row row = {
-		.symbol.name = RP_UNKNOWN,
-		.ticks = chart->unknown,
-		.percent = rp_share_percent(chart->unknown, chart->all),
-		.margin = rp_share_margin(chart->unknown, chart->all),
-	};
+	for (size_t i = 0; i < ARRAY_SIZE(chart->specials); i++) {
+		struct special *special = &chart->specials[i];
+		struct rp_row row = { .symbol.name = special->name, .ticks = special->ticks };
 
-	chart->unknown = 0;
-	return row.ticks ? draw_row(chart, &row, true) : 0;
+		if (special->ticks <= ticks)
+			continue;
+		special->ticks = 0;
+		row.inclusive_percent = row.percent = rp_share_percent(row.ticks, chart->all);
+		row.margin = rp_share_margin(row.ticks, chart->all);
+		if (draw_row(chart, &row, true) < 0)
+			return -1;
+	}
+	return 0;
 }
 
 static int symbol(void *user, const struct rp_row *row)
 {
 	struct chart *chart = user;
 
-	if (chart->ranked && chart->unknown > row->ticks && draw_unknown(chart) < 0)
+	if (chart->ranked && draw_specials_above(chart, row->ticks))
 		return -1;
 	return draw_row(chart, row, false);
+}
+
+double amount_of(const struct rp_change *change)
+{
+	return isnan(change->ms) ? change->delta : change->ms - change->base_ms;
 }
 
 static int change(void *user, const struct rp_change *record)
 {
 	const struct chart *chart = user;
-	const double length = record->delta < 0 ? -record->delta : record->delta;
+	const double amount = amount_of(record), length = amount < 0 ? -amount : amount;
 	const struct bar bar = {
 		.name = record->name,
 		.change = record,
@@ -65,27 +79,19 @@ int chart_walk(const struct rp_report *report, const struct style *style,
 {
 	const struct rp_display display = { .symbol = symbol, .change = change };
 	const struct rp_summary *summary = rp_report_summary(report);
+	const bool missing_first = summary->missing > summary->unknown;
 	struct chart chart = {
 		.draw = draw,
 		.user = user,
 		.ranked = style->ranked,
 		.all = all_ticks(summary),
-		.unknown = summary->base ? 0 : summary->unknown,
 	};
 
-	return rp_report_show(report, &display, &chart) ? -1 : draw_unknown(&chart);
-}
-
-size_t put_caption(struct sink *sink, const struct rp_summary *summary, const char *mode,
-		   double seconds)
-{
-	char interval[48] = "", caption[160];
-
-	if (seconds > 0)
-		snprintf(interval, sizeof(interval), " in %.2f s", seconds);
-	snprintf(caption, sizeof(caption), "%" PRIu64 " tick%s%s, step %" PRIu32 ", %s%smap ",
-		 all_ticks(summary), all_ticks(summary) == 1 ? "" : "s", interval, summary->step,
-		 mode ? mode : "", mode ? " mode, " : "");
-	put_string(sink, caption);
-	return strlen(caption);
+	if (!summary->base) {
+		chart.specials[missing_first] = (struct special){ RP_UNKNOWN, summary->unknown };
+		chart.specials[!missing_first] = (struct special){ RP_MISSING, summary->missing };
+	}
+	if (rp_report_show(report, &display, &chart))
+		return -1;
+	return draw_specials_above(&chart, 0);
 }

@@ -101,7 +101,7 @@ static int put_histogram_total(void *user, const struct rp_row *row)
 	return sink_status(classic->sink);
 }
 
-int show_classic(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
 {
 	const struct rp_display per_symbol = {
 		.symbol = put_symbol,
@@ -117,3 +117,9 @@ int show_classic(const struct rp_report *report, const struct style *style, stru
 
 	return rp_report_show(report, style->histogram ? &per_bin : &per_symbol, &classic);
 }
+
+const struct format classic_format = {
+	.name = "classic",
+	.show = show,
+	.features = CAN_LIST | CAN_BE_VERBOSE | CAN_SHOW_BINS | CAN_REPEAT | IS_FOR_PEOPLE,
+};

@@ -1,21 +1,34 @@
 /* The columns of the table, JSON and CSV. */
+#include <math.h>
+
+#include "chart.h"
 #include "columns.h"
 
 #define ROW(member) offsetof(struct rp_row, member)
 #define BIN(member) offsetof(struct rp_bin, member)
 #define CHANGE(member) offsetof(struct rp_change, member)
-#define NOT_IN_TABLE IN_NO_TABLE, NULL, 0
+#define NOT_IN_TABLE NULL, 0, ALWAYS
 
 static const struct column row_list[] = {
-	{ "name", ROW(symbol.name), CELL_NAME, IN_TABLE, "NAME", 7 },
+	{ "name", ROW(symbol.name), CELL_NAME, NOT_IN_TABLE },
 	{ "aliases", ROW(symbol), CELL_ALIASES, NOT_IN_TABLE },
-	{ "address", ROW(symbol.address), CELL_ADDRESS, IN_TABLE_IF_VERBOSE, "ADDRESS", 6 },
+	{ "address", ROW(symbol.address), CELL_ADDRESS, "ADDRESS", 6, IF_VERBOSE },
 	{ "size", ROW(symbol.size), CELL_COUNT, NOT_IN_TABLE },
-	{ "ticks", ROW(ticks), CELL_COUNT, IN_TABLE, "TICKS", 0 },
-	{ "shared", ROW(shared), CELL_COUNT, IN_TABLE_IF_ANY, "SHARED", 3 },
-	{ "percent", ROW(percent), CELL_PERCENT, IN_TABLE, "PERCENT", 1 },
-	{ NULL, ROW(margin), CELL_PERCENT, IN_TABLE, "+/-", 2 },
-	{ "load", ROW(load), CELL_LOAD, IN_TABLE_IF_VERBOSE, "LOAD", 4 },
+	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 0, ALWAYS },
+	{ "shared", ROW(shared), CELL_COUNT, "SHARED", 3, IF_ANY },
+	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 1, ALWAYS },
+	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 2, IF_ROOM },
+	{ "load", ROW(load), CELL_LOAD, "LOAD", 5, IF_VERBOSE },
+	{ "module", ROW(symbol.module), CELL_NAME, NOT_IN_TABLE },
+	{ "inclusive", ROW(inclusive), CELL_COUNT, NOT_IN_TABLE },
+	{ NULL, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 4, IF_STACKS },
+};
+
+static const struct column group_list[] = {
+	{ "name", ROW(symbol.name), CELL_NAME, NOT_IN_TABLE },
+	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 0, ALWAYS },
+	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 1, ALWAYS },
+	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 2, ALWAYS },
 };
 
 static const struct column bin_list[] = {
@@ -25,22 +38,29 @@ static const struct column bin_list[] = {
 };
 
 static const struct column change_list[] = {
-	{ "name", CHANGE(name), CELL_NAME, IN_TABLE, "NAME", 7 },
-	{ "base_ticks", CHANGE(base_ticks), CELL_COUNT, IN_TABLE, "BASE", 0 },
-	{ "ticks", CHANGE(ticks), CELL_COUNT, IN_TABLE, "NOW", 1 },
-	{ "base_percent", CHANGE(base_percent), CELL_PERCENT, IN_TABLE, "BASE%", 2 },
-	{ "percent", CHANGE(percent), CELL_PERCENT, IN_TABLE, "NOW%", 3 },
-	{ "delta", CHANGE(delta), CELL_DELTA, IN_TABLE, "DELTA", 4 },
-	{ "significant", CHANGE(significant), CELL_FLAG, IN_TABLE, "", 5 },
+	{ "name", CHANGE(name), CELL_NAME, NOT_IN_TABLE },
+	{ "base_ticks", CHANGE(base_ticks), CELL_COUNT, "BASE", 0, IF_SHARES },
+	{ "ticks", CHANGE(ticks), CELL_COUNT, "NOW", 1, IF_SHARES },
+	{ "base_percent", CHANGE(base_percent), CELL_DECIMAL, "BASE%", 2, IF_SHARES },
+	{ "percent", CHANGE(percent), CELL_DECIMAL, "NOW%", 3, IF_SHARES },
+	{ "delta", CHANGE(delta), CELL_DECIMAL, NOT_IN_TABLE },
+	{ NULL, 0, CELL_AMOUNT, "DELTA", 4, ALWAYS },
+	{ "significant", CHANGE(significant), CELL_FLAG, "", 5, ALWAYS },
+	{ "base_ms", CHANGE(base_ms), CELL_DECIMAL, "BASE ms", 2, IF_TIME },
+	{ "ms", CHANGE(ms), CELL_DECIMAL, "NOW ms", 3, IF_TIME },
+	{ "only", CHANGE(presence), CELL_PRESENCE, NOT_IN_TABLE },
 };
 
-const struct columns row_columns = { row_list, ARRAY_SIZE(row_list) };
+static const struct columns row_columns = { row_list, ARRAY_SIZE(row_list) };
+static const struct columns group_columns = { group_list, ARRAY_SIZE(group_list) };
+static const struct columns change_columns = { change_list, ARRAY_SIZE(change_list) };
 const struct columns bin_columns = { bin_list, ARRAY_SIZE(bin_list) };
-const struct columns change_columns = { change_list, ARRAY_SIZE(change_list) };
 
 const struct columns *columns_of(const struct rp_summary *summary)
 {
-	return summary->base ? &change_columns : &row_columns;
+	if (summary->base)
+		return &change_columns;
+	return summary->by == RP_BY_FUNCTION ? &row_columns : &group_columns;
 }
 
 const void *cell_value(const struct column *column, const void *record)
@@ -57,8 +77,18 @@ static char *format_address(char *end, uint64_t address)
 	return start;
 }
 
+static char *format_amount(char *end, double amount)
+{
+	char *start = format_fixed(end, amount, 2);
+
+	if (*start != '-' && strcmp(start, "0.00") != 0)
+		*--start = '+';
+	return start;
+}
+
 const char *cell_text(struct cell *cell, const struct column *column, const void *record)
 {
+	static const char *const sides[] = { [RP_ONLY_IN_BASE] = "base", [RP_ONLY_NOW] = "now" };
 	const void *value = cell_value(column, record);
 	char *const end = cell->buffer + NUMBER_SIZE;
 
@@ -72,15 +102,20 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 		return format_count(end, *(const uint64_t *)value);
 	case CELL_OFFSET:
 		return format_signed(end, *(const int64_t *)value);
-	case CELL_PERCENT:
-	case CELL_DELTA:
+	case CELL_DECIMAL:
+		if (isnan(*(const double *)value))
+			return NULL;
 		return format_fixed(end, *(const double *)value, 2);
+	case CELL_AMOUNT:
+		return format_amount(end, amount_of(value));
 	case CELL_LOAD:
 		return format_fixed(end, *(const double *)value, 4);
 	case CELL_FLAG:
 		return *(const bool *)value ? "true" : "false";
+	case CELL_PRESENCE:
+		return sides[*(const enum rp_presence *)value];
 	case CELL_ALIASES:
 		break;
 	}
-	return end;
+	return NULL;
 }

@@ -5,45 +5,48 @@
 #include "display.h"
 
 enum cell_type {
-	CELL_NAME,    /* const char * */
-	CELL_ALIASES, /* of a struct rp_symbol */
-	CELL_ADDRESS, /* uint64_t */
-	CELL_COUNT,   /* uint64_t */
-	CELL_OFFSET,  /* int64_t */
-	CELL_PERCENT, /* double */
-	CELL_DELTA,   /* double */
-	CELL_LOAD,    /* double */
-	CELL_FLAG,    /* bool */
+	CELL_NAME,     /* const char *, which may be NULL */
+	CELL_ALIASES,  /* of a struct rp_symbol */
+	CELL_ADDRESS,  /* uint64_t */
+	CELL_COUNT,    /* uint64_t */
+	CELL_OFFSET,   /* int64_t */
+	CELL_DECIMAL,  /* double, which may be NAN */
+	CELL_AMOUNT,   /* of a struct rp_change */
+	CELL_LOAD,     /* double */
+	CELL_FLAG,     /* bool */
+	CELL_PRESENCE, /* enum rp_presence */
 };
 
-enum table_use {
-	IN_NO_TABLE,
-	IN_TABLE,
-	IN_TABLE_IF_ANY, /* unless it is 0 in every row */
-	IN_TABLE_IF_VERBOSE,
+/* The table has a column if it has a heading, and all of its conditions hold. */
+enum condition {
+	ALWAYS = 0,
+	IF_ANY = 1 << 0, /* it is not 0 in every row */
+	IF_VERBOSE = 1 << 1,
+	IF_STACKS = 1 << 2,
+	IF_ROOM = 1 << 3, /* callers leave room for it */
+	IF_TIME = 1 << 4,
+	IF_SHARES = 1 << 5,
 };
 
 struct column {
 	const char *key; /* in JSON and CSV, which leave out a column without one */
 	size_t offset;
 	enum cell_type type;
-	enum table_use use;
 	const char *heading;
-	unsigned int place; /* in the table, from the left */
+	unsigned int place; /* in the table, from the left; the name follows the last */
+	unsigned int conditions;
 };
 
-#define TABLE_PLACES 8
+#define TABLE_PLACES 7
 
 struct columns {
 	const struct column *list;
 	size_t count;
 };
 
-extern const struct columns row_columns;    /* of struct rp_row */
-extern const struct columns bin_columns;    /* of struct rp_bin */
-extern const struct columns change_columns; /* of struct rp_change */
+extern const struct columns bin_columns; /* of struct rp_bin */
 
-/* The columns of the records that this report is made of. */
+/* The columns of the records that this report is made of: its rows, or its changes. */
 const struct columns *columns_of(const struct rp_summary *summary);
 
 struct cell {
@@ -52,7 +55,7 @@ struct cell {
 
 const void *cell_value(const struct column *column, const void *record);
 
-/* The value as a string, which lives in the cell or the record. Aliases have none. */
+/* The value as a string, which lives in the cell or the record; NULL if there is none. */
 const char *cell_text(struct cell *cell, const struct column *column, const void *record);
 
 #endif

@@ -2,38 +2,82 @@
 #ifndef DISPLAY_H
 #define DISPLAY_H
 
+#include <errno.h>
+
 #include "number.h"
 #include "readprofile.h"
 #include "text.h"
 
-/* How the user wants a report to look, and what is known about it beyond its figures. */
+/* The instructions of the core's function at this offset. */
+struct listed {
+	uint64_t offset;
+	struct rp_listing *listing;
+};
+
+/* How the user wants a report to look. */
 struct style {
-	bool verbose, histogram, counters; /* -v, -b and -s */
-	bool ranked;			   /* the rows come busiest first */
-	bool one_line;			   /* one JSON object of a series */
-	bool continued;			   /* the CSV header is already out */
+	bool verbose, all, histogram, counters; /* -v, -a, -b and -s */
+	bool ranked;				/* the rows come busiest first */
+	bool series;				/* it is one of several, as under --watch */
+	bool continued;				/* and not the first of them */
 
 	bool color, utf8;
 	bool steady;  /* the table is redrawn, so its names must not move the bars */
 	size_t width; /* of the terminal, or 0 if nothing has to be cut to fit */
 
-	const char *mode; /* the kernel's profiling mode, or NULL */
-	double seconds;	  /* the length of the interval, or 0 */
+	size_t top;			  /* for what has lists of its own; 0 means all */
+	const char *focus;		  /* the function of --callers, or NULL */
+	struct rp_globs include, exclude; /* for the formats that choose whole stacks */
 
-	const struct rp_map *vmlinux; /* of the same build as the report's map, or NULL */
-	struct rp_listing *const
-		*listings; /* one for each row; the array or any entry may be NULL */
+	/* Exports give no address away: theirs are offsets plus this, which may be 0. */
+	uint64_t export_base;
+	const char *vmlinux; /* its path, or NULL */
+	const struct listed *listings;
+	size_t listing_count;
 };
 
-/* Each returns 0, or -1 with the cause in sink->errnum. */
-int show_classic(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_table(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_json(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_csv(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_svg(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_callgrind(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_pprof(const struct rp_report *report, const struct style *style, struct sink *sink);
-int show_annotation(const struct rp_report *report, const struct style *style, struct sink *sink);
+/* What a format can do. The options say which of these each of them needs. */
+enum feature {
+	CAN_BE_VERBOSE = 1 << 0,
+	CAN_SHOW_BINS = 1 << 1,
+	CAN_SHOW_ALL = 1 << 2,
+	CAN_SORT = 1 << 3,
+	CAN_LIMIT = 1 << 4,
+	CAN_REPEAT = 1 << 5,
+	CAN_COMPARE = 1 << 6,
+	CAN_LINK = 1 << 7, /* it has a use for a vmlinux */
+	CAN_COLOR = 1 << 8,
+	CAN_GROUP = 1 << 9,
+	CAN_FOCUS = 1 << 10,
+
+	HAS_HEADING = 1 << 11,	 /* it tells of lost and missing ticks by itself */
+	HAS_ADDRESSES = 1 << 12, /* even without -v, -b or -s */
+	HAS_STACKS = 1 << 13,	 /* the filters choose those, not rows */
+	IS_BINARY = 1 << 14,
+	IS_FOR_PEOPLE = 1 << 15, /* a blank line goes between two of them */
+
+	CAN_LIST = CAN_SHOW_ALL | CAN_SORT | CAN_LIMIT,
+};
+
+struct format {
+	const char *name;
+
+	/* Returns 0, or -1 with the cause in sink->errnum. */
+	int (*show)(const struct rp_report *report, const struct style *style, struct sink *sink);
+	unsigned int features;
+	enum rp_sort sort; /* without --sort */
+	size_t top;	   /* without --top or -a; 0 means all */
+};
+
+/* Those that --format can name. NULL ends the list. */
+extern const struct format *const formats[];
+
+/* Those that other options imply. */
+extern const struct format classic_format, table_format, json_format, annotation_format,
+	callers_format;
+
+/* The lines of a table that are not rows. */
+size_t table_frame_lines(const struct rp_report *report, const struct style *style);
 
 static inline bool shows_bins(const struct style *style)
 {
@@ -42,15 +86,24 @@ static inline bool shows_bins(const struct style *style)
 
 static inline uint64_t all_ticks(const struct rp_summary *summary)
 {
-	return summary->total + summary->unknown;
+	return summary->total + summary->unknown + summary->missing;
 }
 
-/* Where an address of the map's is in the vmlinux, which KASLR has not moved. */
-static inline uint64_t link_address(const struct style *style, const struct rp_map *map,
-				    uint64_t address)
+static inline const struct rp_origin *origin_of(const struct rp_summary *summary)
 {
-	return style->vmlinux ? address - rp_map_start(map) + rp_map_start(style->vmlinux)
-			      : address;
+	return rp_profile_origin(summary->profile);
+}
+
+static inline bool is_sampled(const struct rp_summary *summary)
+{
+	return origin_of(summary)->source == RP_SOURCE_SAMPLER;
+}
+
+/* For a display that has found no memory. */
+static inline int fail_display(struct sink *sink)
+{
+	sink->errnum = ENOMEM;
+	return -1;
 }
 
 #endif

@@ -1,18 +1,14 @@
 /* JSON: one object, with a line for each symbol unless it all has to go on one. */
 #include "columns.h"
+#include "json-summary.h"
+#include "relatives.h"
 
 struct json {
 	const struct style *style;
 	struct sink *sink;
+	const struct columns *columns;
 	bool has_rows, has_bins;
 };
-
-static void put_quoted(struct sink *sink, const char *text)
-{
-	put_char(sink, '"');
-	put_text(sink, text, QUOTE_JSON);
-	put_char(sink, '"');
-}
 
 static void put_aliases(struct sink *sink, const struct rp_symbol *symbol)
 {
@@ -24,70 +20,67 @@ static void put_aliases(struct sink *sink, const struct rp_symbol *symbol)
 	put_char(sink, ']');
 }
 
+static bool is_string(enum cell_type type)
+{
+	return type == CELL_NAME || type == CELL_ADDRESS || type == CELL_PRESENCE;
+}
+
 /* Opens an object and writes a record's members; the caller closes it. */
 static void put_members(struct sink *sink, const struct columns *columns, const void *record)
 {
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = &columns->list[i];
 		struct cell cell;
+		const char *text;
 
 		if (!column->key)
 			continue;
 		put_string(sink, i ? ", \"" : "{\"");
 		put_string(sink, column->key);
 		put_string(sink, "\": ");
+		text = cell_text(&cell, column, record);
 		if (column->type == CELL_ALIASES)
 			put_aliases(sink, cell_value(column, record));
-		else if (column->type == CELL_NAME || column->type == CELL_ADDRESS)
-			put_quoted(sink, cell_text(&cell, column, record));
+		else if (!text || is_string(column->type))
+			put_quoted(sink, text);
 		else
-			put_string(sink, cell_text(&cell, column, record));
+			put_string(sink, text);
 	}
-}
-
-static void put_figure(struct sink *sink, const char *prefix, const char *key, uint64_t value)
-{
-	put_format(sink, "\"%s%s\": ", prefix, key);
-	put_count(sink, value, 0);
-	put_string(sink, ", ");
-}
-
-static void put_summary(struct sink *sink, const char *prefix, const struct rp_summary *summary)
-{
-	put_format(sink, "\"%smap\": ", prefix);
-	put_quoted(sink, rp_map_path(summary->map));
-	put_string(sink, ", ");
-	put_figure(sink, prefix, "step", summary->step);
-	put_figure(sink, prefix, "total", summary->total);
-	put_figure(sink, prefix, "unknown", summary->unknown);
-	put_figure(sink, prefix, "shared", summary->shared);
 }
 
 static int begin(void *user, const struct rp_summary *summary)
 {
-	const struct json *json = user;
+	struct json *json = user;
 
-	put_char(json->sink, '{');
-	put_summary(json->sink, "", summary);
-	if (summary->base)
-		put_summary(json->sink, "base_", summary->base);
-	put_string(json->sink, "\"symbols\": [");
+	json->columns = columns_of(summary);
+	put_json_summary(json->sink, summary);
+	put_string(json->sink, summary->by == RP_BY_FUNCTION ? "\"symbols\": [" : "\"groups\": [");
 	return sink_status(json->sink);
 }
 
-static void open_record(struct json *json, const struct columns *columns, const void *record)
+static void begin_item(struct json *json)
 {
-	put_string(json->sink, json->has_rows ? "," : "");
-	put_string(json->sink, json->style->one_line ? "" : "\n  ");
-	put_members(json->sink, columns, record);
+	if (json->has_rows)
+		put_char(json->sink, ',');
+	if (!json->style->series)
+		put_string(json->sink, "\n  ");
 	json->has_rows = true;
+}
+
+static void end_list(struct json *json)
+{
+	if (json->has_rows && !json->style->series)
+		put_char(json->sink, '\n');
+	put_char(json->sink, ']');
+	json->has_rows = false;
 }
 
 static int symbol(void *user, const struct rp_row *row)
 {
 	struct json *json = user;
 
-	open_record(json, &row_columns, row);
+	begin_item(json);
+	put_members(json->sink, json->columns, row);
 	if (shows_bins(json->style))
 		put_string(json->sink, ", \"bins\": [");
 	json->has_bins = false;
@@ -119,21 +112,71 @@ static int change(void *user, const struct rp_change *record)
 {
 	struct json *json = user;
 
-	open_record(json, &change_columns, record);
+	begin_item(json);
+	put_members(json->sink, json->columns, record);
 	put_char(json->sink, '}');
 	return sink_status(json->sink);
 }
 
 static int end(void *user, const struct rp_summary *summary)
 {
-	const struct json *json = user;
+	struct json *json = user;
 
-	put_string(json->sink, summary->rows && !json->style->one_line ? "\n]}\n" : "]}\n");
+	(void)summary;
+	end_list(json);
+	put_string(json->sink, "}\n");
 	return sink_status(json->sink);
 }
 
-int show_json(const struct rp_report *report, const struct style *style, struct sink *sink)
+static void put_function(struct sink *sink, const char *name, const struct rp_function *function,
+			 uint64_t ticks)
 {
+	put_string(sink, "\"name\": ");
+	put_quoted(sink, name);
+	put_string(sink, ", \"module\": ");
+	put_quoted(sink, module_of(function));
+	put_string(sink, ", \"ticks\": ");
+	put_count(sink, ticks, 0);
+}
+
+static void put_relative(void *user, const struct relative *relative)
+{
+	struct json *json = user;
+
+	begin_item(json);
+	put_char(json->sink, '{');
+	put_function(json->sink, relative->function->name, relative->function, relative->ticks);
+	put_string(json->sink, ", \"percent\": ");
+	put_fixed(json->sink, relative->percent, 2, 0);
+	put_char(json->sink, '}');
+}
+
+static int show_relatives(const struct rp_report *report, struct json *json)
+{
+	struct sink *sink = json->sink;
+	struct rp_graph *graph =
+		filtered_graph(report, json->style, (struct rp_graph_options){ 0 }, sink);
+	struct rp_function focus;
+
+	if (!graph)
+		return -1;
+	focus = focus_of(graph);
+	put_json_summary(sink, rp_report_summary(report));
+	put_function(sink, json->style->focus, &focus, focus.ticks);
+	put_string(sink, ", \"inclusive\": ");
+	put_count(sink, focus.inclusive, 0);
+	put_string(sink, ", \"callers\": [");
+	each_relative(graph, json->style, CALLERS, put_relative, json);
+	end_list(json);
+	put_string(sink, ", \"callees\": [");
+	each_relative(graph, json->style, CALLEES, put_relative, json);
+	rp_graph_free(graph);
+	return end(json, NULL);
+}
+
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+{
+	struct json json = { .style = style, .sink = sink };
 	const struct rp_display display = {
 		.begin = begin,
 		.symbol = symbol,
@@ -143,5 +186,14 @@ int show_json(const struct rp_report *report, const struct style *style, struct 
 		.end = end,
 	};
 
-	return rp_report_show(report, &display, &(struct json){ .style = style, .sink = sink });
+	if (style->focus)
+		return show_relatives(report, &json);
+	return rp_report_show(report, &display, &json);
 }
+
+const struct format json_format = {
+	.name = "json",
+	.show = show,
+	.features = CAN_LIST | CAN_SHOW_BINS | CAN_REPEAT | CAN_COMPARE | CAN_GROUP | CAN_FOCUS |
+		    HAS_HEADING | HAS_ADDRESSES,
+};

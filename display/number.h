@@ -5,13 +5,13 @@
 #include "sink.h"
 
 /* Each format_ function writes backwards from end, at most so many bytes, and returns the start. */
-#define NUMBER_SIZE 40
+#define NUMBER_SIZE 48
 
 char *format_count(char *end, uint64_t value);
 char *format_signed(char *end, int64_t value);
 char *format_hex(char *end, uint64_t value, size_t min_digits);
 
-/* Up to 4 decimals, of a value within 64 bits. What rounds to zero has no minus sign. */
+/* Up to 4 decimals, of a value within 128 bits. What rounds to zero has no minus sign. */
 char *format_fixed(char *end, double value, unsigned int decimals);
 
 /* These right-align the number in a field, which may be 0. */

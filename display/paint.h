@@ -1,4 +1,4 @@
-/* Colours and bars for a terminal. */
+/* Colours, bars and widths for a terminal. */
 #ifndef PAINT_H
 #define PAINT_H
 
@@ -15,6 +15,21 @@ enum color {
 	COLOR_YELLOW = 33,
 	COLOR_MAGENTA = 35,
 };
+
+static inline size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline size_t less_by(size_t a, size_t b)
+{
+	return a > b ? a - b : 0;
+}
 
 enum color heat_color(double percent);
 void begin_color(struct sink *sink, const struct style *style, enum color color);

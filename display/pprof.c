@@ -1,5 +1,10 @@
-/* pprof's protocol buffer. Repeated fields may interleave, so it is written in one walk. */
-#include "samples.h"
+/* pprof's protocol buffer. Repeated fields may interleave, so each is written as it comes. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "heading.h"
+#include "paint.h"
+#include "stacks.h"
 
 /* The field numbers of pprof's profile.proto. */
 enum field {
@@ -9,11 +14,16 @@ enum field {
 	PROFILE_LOCATION = 4,
 	PROFILE_FUNCTION = 5,
 	PROFILE_STRING = 6,
+	PROFILE_TIME = 9,
 	PROFILE_DURATION = 10,
+	PROFILE_DEFAULT_TYPE = 14,
 	TYPE_NAME = 1,
 	TYPE_UNIT = 2,
 	SAMPLE_LOCATION = 1,
 	SAMPLE_VALUE = 2,
+	SAMPLE_LABEL = 3,
+	LABEL_KEY = 1,
+	LABEL_TEXT = 2,
 	ANY_ID = 1,
 	MAPPING_START = 2,
 	MAPPING_LIMIT = 3,
@@ -31,18 +41,34 @@ enum wire_type {
 	WIRE_BYTES = 2,
 };
 
-#define MAPPING_ID 1
-
-/* Room for the largest message here, which has five numbers. */
+/* A field that is a number takes up to 11 bytes. The largest message is a sample. */
 struct message {
 	size_t length;
-	char bytes[64];
+	char bytes[11 * (RP_DEPTH_MAX + 12)];
+};
+
+/* A label's key, and for each of its values the string's index, or 0 before its first use. */
+struct label {
+	uint64_t key;
+	uint64_t *values;
+	size_t count;
 };
 
 struct pprof {
 	struct sink *sink;
-	uint64_t strings, locations;
+	const struct rp_map *map;
+	uint64_t base;	  /* the address of position 0 */
+	uint64_t tick_ns; /* 0 if there is no time */
+	uint64_t strings;
+	struct label tasks, cpus;
+	struct message message, inner; /* too large to clear for each use */
 };
+
+static struct message *emptied(struct message *message)
+{
+	message->length = 0;
+	return message;
+}
 
 static void add_varint(struct message *message, uint64_t value)
 {
@@ -63,12 +89,19 @@ static void add_number(struct message *message, enum field field, uint64_t value
 	add_field(message, field, WIRE_NUMBER, value);
 }
 
+static void add_message(struct message *message, enum field field, const struct message *inner)
+{
+	add_field(message, field, WIRE_BYTES, inner->length);
+	memcpy(message->bytes + message->length, inner->bytes, inner->length);
+	message->length += inner->length;
+}
+
 /* Starts a field of the profile: its number, or the length of the bytes that follow. */
 static void put_field(struct sink *sink, enum field field, enum wire_type type, uint64_t value)
 {
-	struct message head = { 0 };
+	struct message head;
 
-	add_field(&head, field, type, value);
+	add_field(emptied(&head), field, type, value);
 	put_bytes(sink, head.bytes, head.length);
 }
 
@@ -86,63 +119,161 @@ static uint64_t intern(struct pprof *pprof, const char *text)
 	return pprof->strings++;
 }
 
-static void function(void *user, uint64_t id, const char *name)
+static int put_function(void *user, const struct rp_function *function)
 {
 	struct pprof *pprof = user;
-	struct message message = { 0 };
+	struct message *message = emptied(&pprof->message);
 
-	add_number(&message, ANY_ID, id);
-	add_number(&message, FUNCTION_NAME, intern(pprof, name));
-	put_message(pprof->sink, PROFILE_FUNCTION, &message);
+	add_number(message, ANY_ID, function->id + 1);
+	add_number(message, FUNCTION_NAME, intern(pprof, function->unique_name));
+	put_message(pprof->sink, PROFILE_FUNCTION, message);
+	return sink_status(pprof->sink);
 }
 
-static void sample(void *user, uint64_t id, uint64_t address, uint64_t ticks)
+static int put_location(void *user, const struct rp_frame *frame)
 {
 	struct pprof *pprof = user;
-	struct message location = { 0 }, line = { 0 }, value = { 0 };
+	const struct rp_segment *segment = frame->function->segment;
+	struct message *location = emptied(&pprof->message);
 
-	add_number(&location, ANY_ID, ++pprof->locations);
-	add_number(&location, LOCATION_MAPPING, MAPPING_ID);
-	add_number(&location, LOCATION_ADDRESS, address);
-	add_number(&line, LINE_FUNCTION, id);
-	add_field(&location, LOCATION_LINE, WIRE_BYTES, line.length);
-	memcpy(location.bytes + location.length, line.bytes, line.length);
-	location.length += line.length;
-	put_message(pprof->sink, PROFILE_LOCATION, &location);
-
-	add_number(&value, SAMPLE_LOCATION, pprof->locations);
-	add_number(&value, SAMPLE_VALUE, ticks);
-	put_message(pprof->sink, PROFILE_SAMPLE, &value);
+	add_number(location, ANY_ID, frame->id + 1);
+	if (segment) {
+		add_number(location, LOCATION_MAPPING,
+			   (uint64_t)(segment - rp_map_segment(pprof->map, 0)) + 1);
+		add_number(location, LOCATION_ADDRESS,
+			   pprof->base + segment->position + frame->offset);
+	}
+	add_number(emptied(&pprof->inner), LINE_FUNCTION, frame->function->id + 1);
+	add_message(location, LOCATION_LINE, &pprof->inner);
+	put_message(pprof->sink, PROFILE_LOCATION, location);
+	return sink_status(pprof->sink);
 }
 
-static void put_head(struct pprof *pprof, const struct rp_summary *summary,
-		     const struct style *style)
+static void add_label(struct pprof *pprof, const struct label *label, uint32_t value)
 {
-	const uint64_t start = link_address(style, summary->map, rp_map_start(summary->map));
-	struct message type = { 0 }, mapping = { 0 };
+	add_number(emptied(&pprof->inner), LABEL_KEY, label->key);
+	add_number(&pprof->inner, LABEL_TEXT, label->values[value]);
+	add_message(&pprof->message, SAMPLE_LABEL, &pprof->inner);
+}
+
+/* A CPU is text, since pprof takes the number 0 for no label. */
+static void add_labels(struct pprof *pprof, const struct rp_stack *stack)
+{
+	char cpu[16];
+
+	if (!pprof->tasks.values[stack->task_id])
+		pprof->tasks.values[stack->task_id] = intern(pprof, stack->task);
+	if (!pprof->cpus.values[stack->cpu]) {
+		snprintf(cpu, sizeof(cpu), "%" PRIu32, stack->cpu);
+		pprof->cpus.values[stack->cpu] = intern(pprof, cpu);
+	}
+	add_label(pprof, &pprof->tasks, stack->task_id);
+	add_label(pprof, &pprof->cpus, stack->cpu);
+}
+
+static int put_sample(void *user, const struct rp_stack *stack)
+{
+	struct pprof *pprof = user;
+	struct message *sample = emptied(&pprof->message);
+
+	for (size_t i = 0; i < stack->depth; i++)
+		add_number(sample, SAMPLE_LOCATION, stack->frames[i]->id + 1);
+	add_number(sample, SAMPLE_VALUE, stack->ticks);
+	if (pprof->tick_ns)
+		add_number(sample, SAMPLE_VALUE, stack->ticks * pprof->tick_ns);
+	if (stack->task)
+		add_labels(pprof, stack);
+	put_message(pprof->sink, PROFILE_SAMPLE, sample);
+	return sink_status(pprof->sink);
+}
+
+/* Returns the index of its name. */
+static uint64_t put_type(struct pprof *pprof, const char *name, const char *unit)
+{
+	const uint64_t index = intern(pprof, name);
+	struct message *type = emptied(&pprof->message);
+
+	add_number(type, TYPE_NAME, index);
+	add_number(type, TYPE_UNIT, intern(pprof, unit));
+	put_message(pprof->sink, PROFILE_SAMPLE_TYPE, type);
+	return index;
+}
+
+/* By the core's name pprof knows a kernel, and how to relocate its vmlinux. */
+static void put_mappings(struct pprof *pprof, const struct rp_summary *summary)
+{
+	const struct rp_segment *segment;
+
+	for (size_t i = 0; (segment = rp_map_segment(pprof->map, i)); i++) {
+		struct message *mapping = emptied(&pprof->message);
+		const uint64_t start = pprof->base + segment->position;
+
+		add_number(mapping, ANY_ID, i + 1);
+		add_number(mapping, MAPPING_START, start);
+		add_number(mapping, MAPPING_LIMIT,
+			   start + (i ? segment->size : summary->text_size));
+		add_number(mapping, MAPPING_FILE,
+			   intern(pprof, i ? segment->module : "[kernel.kallsyms]_stext"));
+		add_number(mapping, MAPPING_HAS_FUNCTIONS, true);
+		put_message(pprof->sink, PROFILE_MAPPING, mapping);
+	}
+}
+
+static void put_head(struct pprof *pprof, const struct rp_summary *summary)
+{
+	const struct rp_origin *origin = origin_of(summary);
 
 	intern(pprof, "");
-	add_number(&type, TYPE_NAME, intern(pprof, "ticks"));
-	add_number(&type, TYPE_UNIT, intern(pprof, "count"));
-	put_message(pprof->sink, PROFILE_SAMPLE_TYPE, &type);
-
-	/* By this name pprof knows a kernel, and how to relocate its vmlinux. */
-	add_number(&mapping, ANY_ID, MAPPING_ID);
-	add_number(&mapping, MAPPING_START, start);
-	add_number(&mapping, MAPPING_LIMIT, start + summary->text_size);
-	add_number(&mapping, MAPPING_FILE, intern(pprof, "[kernel.kallsyms]_stext"));
-	add_number(&mapping, MAPPING_HAS_FUNCTIONS, true);
-	put_message(pprof->sink, PROFILE_MAPPING, &mapping);
-	if (style->seconds > 0)
-		put_field(pprof->sink, PROFILE_DURATION, WIRE_NUMBER,
-			  (uint64_t)(style->seconds * 1e9));
+	put_field(pprof->sink, PROFILE_DEFAULT_TYPE, WIRE_NUMBER,
+		  put_type(pprof, unit_of(summary), "count"));
+	if (origin->tick_ns != RP_NOT_KNOWN)
+		pprof->tick_ns = origin->tick_ns;
+	if (pprof->tick_ns)
+		put_type(pprof, "time", "nanoseconds");
+	put_mappings(pprof, summary);
+	if (origin->start_ns != RP_NOT_KNOWN)
+		put_field(pprof->sink, PROFILE_TIME, WIRE_NUMBER, origin->start_ns);
+	if (origin->duration_ns != RP_NOT_KNOWN)
+		put_field(pprof->sink, PROFILE_DURATION, WIRE_NUMBER, origin->duration_ns);
+	pprof->tasks.key = intern(pprof, "task");
+	pprof->cpus.key = intern(pprof, "cpu");
 }
 
-int show_pprof(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int count_labels(void *user, const struct rp_stack *stack)
 {
-	struct pprof pprof = { .sink = sink };
-	const struct sample_writer writer = { function, sample, &pprof };
+	struct pprof *pprof = user;
 
-	put_head(&pprof, rp_report_summary(report), style);
-	return write_samples(report, style, sink, &writer);
+	pprof->tasks.count = larger(pprof->tasks.count, stack->task_id + 1);
+	pprof->cpus.count = larger(pprof->cpus.count, stack->cpu + 1);
+	return 0;
 }
+
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+{
+	const struct rp_summary *summary = rp_report_summary(report);
+	struct pprof pprof = { .sink = sink, .map = summary->map, .base = style->export_base };
+	struct rp_graph *graph = export_graph(report, sink);
+
+	if (!graph)
+		return -1;
+	rp_graph_stacks(graph, count_labels, &pprof);
+	pprof.tasks.values = calloc(pprof.tasks.count + pprof.cpus.count + 1, sizeof(uint64_t));
+	if (pprof.tasks.values) {
+		pprof.cpus.values = pprof.tasks.values + pprof.tasks.count;
+		put_head(&pprof, summary);
+		rp_graph_functions(graph, put_function, &pprof);
+		rp_graph_frames(graph, put_location, &pprof);
+		rp_graph_stacks(graph, put_sample, &pprof);
+	} else {
+		fail_display(sink);
+	}
+	free(pprof.tasks.values);
+	rp_graph_free(graph);
+	return sink_status(sink);
+}
+
+const struct format pprof_format = {
+	.name = "pprof",
+	.show = show,
+	.features = CAN_LIMIT | CAN_LINK | IS_BINARY,
+};

@@ -1,59 +1,69 @@
 /* The table. A first walk measures the columns, and a second one draws them. */
 #include "chart.h"
 #include "columns.h"
+#include "footing.h"
+#include "heading.h"
 #include "paint.h"
+#include "stacks.h"
 
 #define GAP 2
-#define NAME_PLACE (TABLE_PLACES - 1)
 #define MIN_NAME 8
 #define MAX_NAME 80   /* any wider, and the eye loses the way from a name to its bar */
 #define USUAL_NAME 48 /* in a pipe a longer one is whole, and pushes its bar aside */
 #define MIN_ROOM_FOR_BARS 30
 #define MAX_BAR 60
+#define ROOMY_WIDTH 100 /* enough for callers and the sampling error too */
+#define MIN_BAR 8
 
 struct table {
-	const struct style *style;
+	struct style style;
 	struct sink *sink;
+	const struct rp_summary *summary;
+	bool cuts_names, has_callers;
 	const struct column *columns[TABLE_PLACES]; /* NULL where none is shown */
 	size_t widths[TABLE_PLACES];
+	size_t name_width, caller_width, bar_width;
+	size_t room; /* for those three */
 	double longest;
-	size_t bar_width;
-	bool has_shared;
+	struct footing footing;
 };
 
-static size_t larger(size_t a, size_t b)
+/* A name on one side only may be a new name for an old function, so it gets no star. */
+static const char *flag_of(const struct rp_change *change)
 {
-	return a > b ? a : b;
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
-static size_t less_by(size_t a, size_t b)
-{
-	return a > b ? a - b : 0;
+	if (change->presence == RP_ONLY_IN_BASE)
+		return "gone";
+	if (change->presence == RP_ONLY_NOW)
+		return "new";
+	return change->significant ? "*" : "";
 }
 
 static const char *text_of(struct cell *cell, const struct column *column, const struct bar *bar)
 {
-	const char *text = cell_text(cell, column, bar->row ? (const void *)bar->row : bar->change);
+	const char *text;
 
-	if (column->type == CELL_FLAG)
-		return strcmp(text, "true") == 0 ? "*" : "";
-	if (column->type == CELL_DELTA && text[0] != '-' && strcmp(text, "0.00") != 0)
-		return memset(cell->buffer + (text - cell->buffer) - 1, '+', 1);
-	if (column->use == IN_TABLE_IF_ANY && strcmp(text, "0") == 0)
+	if (bar->change && column->type == CELL_FLAG)
+		return flag_of(bar->change);
+	if (bar->change)
+		return cell_text(cell, column, bar->change);
+	text = cell_text(cell, column, bar->row);
+	if ((column->conditions & IF_ANY) && strcmp(text, "0") == 0)
 		return "";
-	return bar->unknown && column->use == IN_TABLE_IF_VERBOSE ? "" : text;
+	return bar->special && (column->conditions & IF_VERBOSE) ? "" : text;
+}
+
+static const char *name_of(char *buffer, const struct bar *bar)
+{
+	return label_of(buffer, bar->name, bar->row ? bar->row->symbol.module : NULL);
 }
 
 static int measure(void *user, const struct bar *bar)
 {
 	struct table *table = user;
+	const bool utf8 = table->style.utf8;
+	char label[LABEL_SIZE];
 
-	for (size_t place = 0; place < NAME_PLACE; place++) {
+	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		struct cell cell;
 
 		if (table->columns[place])
@@ -61,49 +71,100 @@ static int measure(void *user, const struct bar *bar)
 				larger(table->widths[place],
 				       strlen(text_of(&cell, table->columns[place], bar)));
 	}
-	table->widths[NAME_PLACE] =
-		larger(table->widths[NAME_PLACE], text_width(bar->name, table->style->utf8));
+	table->name_width = larger(table->name_width, text_width(name_of(label, bar), utf8));
+	if (bar->row && bar->row->caller)
+		table->caller_width =
+			larger(table->caller_width, text_width(bar->row->caller, utf8));
 	if (bar->length > table->longest)
 		table->longest = bar->length;
-	table->has_shared |= bar->row && bar->row->shared;
+	table->footing.marks.shared |= bar->row && bar->row->shared;
+	table->footing.marks.one_sided |= bar->change && bar->change->presence != RP_IN_BOTH;
 	return 0;
 }
 
-static void choose_columns(struct table *table, const struct columns *columns)
+static void choose_columns(struct table *table)
 {
+	const struct columns *columns = columns_of(table->summary);
+	const struct rp_comparison *comparison = table->summary->comparison;
+	unsigned int holds = IF_ANY;
+
+	if (table->style.verbose)
+		holds |= IF_VERBOSE;
+	if (table->has_callers)
+		holds |= IF_STACKS;
+	if (!table->has_callers || table->style.width >= ROOMY_WIDTH)
+		holds |= IF_ROOM;
+	holds |= comparison && !comparison->why_shares ? IF_TIME : IF_SHARES;
+	table->footing.marks.margin = holds & IF_ROOM;
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = &columns->list[i];
 
-		if (column->use != IN_NO_TABLE &&
-		    (column->use != IN_TABLE_IF_VERBOSE || table->style->verbose))
+		if (column->heading && !(column->conditions & ~holds))
 			table->columns[column->place] = column;
 	}
 }
 
-/* The figures get what they need, then the names, but for a part that is kept for the bars. */
-static void share_width(struct table *table)
+static const char *heading_of(const struct table *table, const struct column *column)
 {
-	size_t room = table->style->width ? table->style->width : DEFAULT_WIDTH;
-	size_t *name = &table->widths[NAME_PLACE];
+	return strcmp(column->heading, "TICKS") == 0 ? unit_heading(table->summary)
+						     : column->heading;
+}
 
-	for (size_t place = 0; place < NAME_PLACE; place++) {
+static const char *name_heading(const struct table *table)
+{
+	static const char *const headings[] = { [RP_BY_FUNCTION] = "NAME",
+						[RP_BY_TASK] = "TASK",
+						[RP_BY_CPU] = "CPU",
+						[RP_BY_MODULE] = "MODULE" };
+
+	return headings[table->summary->by];
+}
+
+/* The figures get what they need. */
+static void fit_figures(struct table *table)
+{
+	table->room = table->style.width ? table->style.width : DEFAULT_WIDTH;
+	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		const struct column *column = table->columns[place];
 
-		if (!column || (column->use == IN_TABLE_IF_ANY && !table->widths[place])) {
+		if (!column || ((column->conditions & IF_ANY) && !table->widths[place])) {
 			table->columns[place] = NULL;
 			continue;
 		}
-		table->widths[place] = larger(table->widths[place], strlen(column->heading));
-		room = less_by(room, table->widths[place] + GAP);
+		table->widths[place] =
+			larger(table->widths[place], strlen(heading_of(table, column)));
+		table->room = less_by(table->room, table->widths[place] + GAP);
 	}
-	*name = larger(*name, strlen(table->columns[NAME_PLACE]->heading));
-	if (table->style->steady)
-		*name = USUAL_NAME;
-	if (!table->style->width)
-		room = larger(room, smaller(*name, USUAL_NAME) * 3 / 2 + 1);
-	*name = smaller(*name, larger(MIN_NAME, room < MIN_ROOM_FOR_BARS ? room : room - room / 3));
-	*name = smaller(*name, MAX_NAME);
-	table->bar_width = smaller(less_by(room, *name + GAP), MAX_BAR);
+	table->name_width = larger(table->name_width, strlen(name_heading(table)));
+	if (table->style.steady)
+		table->name_width = table->caller_width = USUAL_NAME;
+}
+
+/* The names get the rest, but for a part that is kept for the bars. */
+static void fit_bars(struct table *table)
+{
+	size_t room = table->room, most;
+
+	if (!table->cuts_names)
+		room = larger(room, smaller(table->name_width, USUAL_NAME) * 3 / 2 + 1);
+	most = room < MIN_ROOM_FOR_BARS ? room : room - room / 3;
+	table->name_width = smaller(table->name_width, smaller(larger(MIN_NAME, most), MAX_NAME));
+	table->bar_width = smaller(less_by(room, table->name_width + GAP), MAX_BAR);
+}
+
+/* Names and callers share the rest. A long name may push its caller aside; bars get what is left.
+ */
+static void fit_callers(struct table *table)
+{
+	const size_t room = less_by(table->room, GAP);
+	size_t rest;
+
+	table->name_width = smaller(table->name_width,
+				    larger(room / 2 + 1, less_by(room, table->caller_width)));
+	rest = less_by(room, table->name_width);
+	table->caller_width = smaller(larger(table->caller_width, strlen("CALLER")), rest);
+	rest = less_by(rest, table->caller_width + GAP);
+	table->bar_width = rest >= MIN_BAR ? smaller(rest, MAX_BAR) : 0;
 }
 
 static void put_cell(const struct table *table, size_t place, const char *text)
@@ -118,30 +179,49 @@ static enum color color_of(const struct bar *bar)
 	if (bar->change && !bar->change->significant)
 		return COLOR_NONE;
 	if (bar->change)
-		return bar->change->delta > 0 ? COLOR_RED : COLOR_GREEN;
-	if (bar->unknown)
+		return amount_of(bar->change) > 0 ? COLOR_RED : COLOR_GREEN;
+	if (bar->special)
 		return COLOR_MAGENTA;
-	return bar->row->margin >= bar->row->percent ? COLOR_DIM : heat_color(bar->row->percent);
+	if (bar->row->ticks && bar->row->margin >= bar->row->percent)
+		return COLOR_DIM;
+	return heat_color(bar->row->percent);
+}
+
+/* Writes the name and the caller, and returns their width. */
+static size_t put_names(const struct table *table, const char *name, const char *caller)
+{
+	const bool utf8 = table->style.utf8;
+	size_t field = table->has_callers ? larger(table->room, MIN_NAME) : table->name_width;
+	size_t width = put_text_within(table->sink, name, table->cuts_names ? field : SIZE_MAX,
+				       utf8, QUOTE_PLAIN);
+	const size_t start = larger(width, table->name_width) + GAP;
+
+	field = less_by(table->name_width + GAP + table->caller_width, start);
+	if (!table->has_callers || !caller || field < strlen("CALLER"))
+		return width;
+	put_padding(table->sink, width, start);
+	return start + put_text_within(table->sink, caller, field, utf8, QUOTE_PLAIN);
 }
 
 static int draw(void *user, const struct bar *bar)
 {
 	const struct table *table = user;
-	const struct style *style = table->style;
-	const size_t field = table->widths[NAME_PLACE];
+	const struct style *style = &table->style;
 	const double scale = table->longest > 0 ? (double)table->bar_width / table->longest : 0;
+	const size_t field =
+		table->name_width + (table->has_callers ? GAP + table->caller_width : 0);
+	char label[LABEL_SIZE];
 	size_t width;
 
 	begin_color(table->sink, style, color_of(bar));
-	for (size_t place = 0; place < NAME_PLACE; place++) {
+	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		struct cell cell;
 
 		if (table->columns[place])
 			put_cell(table, place, text_of(&cell, table->columns[place], bar));
 	}
-	width = put_text_within(table->sink, bar->name, style->width ? field : SIZE_MAX,
-				style->utf8, QUOTE_PLAIN);
-	if (bar_shows(style, bar->length * scale)) {
+	width = put_names(table, name_of(label, bar), bar->row ? bar->row->caller : NULL);
+	if (bar_shows(style, bar->length * scale) && (width <= field || !table->has_callers)) {
 		put_padding(table->sink, smaller(width, field), field + GAP);
 		put_bar(table->sink, style, bar->unshared * scale, bar->length * scale);
 	}
@@ -150,73 +230,79 @@ static int draw(void *user, const struct bar *bar)
 	return sink_status(table->sink);
 }
 
-static void put_heading(const struct table *table, const char *label,
-			const struct rp_summary *summary, const char *mode, double seconds)
+static void put_head(const struct table *table)
 {
-	const struct style *style = table->style;
-	size_t used = strlen(label);
+	struct heading heading;
 
-	put_string(table->sink, label);
-	used += put_caption(table->sink, summary, mode, seconds);
-
-	/* On a narrow terminal the path gets a line of its own. */
-	if (style->width && used + MIN_NAME > style->width) {
-		put_char(table->sink, '\n');
-		used = 0;
-	}
-	put_text_within(table->sink, rp_map_path(summary->map),
-			style->width ? style->width - used : SIZE_MAX, style->utf8, QUOTE_PLAIN);
+	describe(&heading, table->summary);
+	put_lines(table->sink, heading.text, &table->style);
 	put_char(table->sink, '\n');
-}
-
-static void put_head(const struct table *table, const struct rp_summary *summary)
-{
-	const struct style *style = table->style;
-
-	if (summary->base)
-		put_heading(table, "Base: ", summary->base, NULL, 0);
-	put_heading(table, summary->base ? "Now:  " : "", summary, style->mode, style->seconds);
-	put_char(table->sink, '\n');
-	begin_color(table->sink, style, COLOR_BOLD);
-	for (size_t place = 0; place < NAME_PLACE; place++)
+	begin_color(table->sink, &table->style, COLOR_BOLD);
+	for (size_t place = 0; place < TABLE_PLACES; place++)
 		if (table->columns[place])
-			put_cell(table, place, table->columns[place]->heading);
-	put_string(table->sink, table->columns[NAME_PLACE]->heading);
-	end_color(table->sink, style, COLOR_BOLD);
+			put_cell(table, place, heading_of(table, table->columns[place]));
+	put_names(table, name_heading(table), "CALLER");
+	end_color(table->sink, &table->style, COLOR_BOLD);
 	put_char(table->sink, '\n');
 }
 
-static void put_legend(const struct table *table, const struct rp_summary *summary)
+/* Even in a pipe, a sampled run's table has too much to say to run on as it likes. */
+static void lay_out(struct table *table, const struct rp_report *report, const struct style *style)
 {
-	const struct style *style = table->style;
-	const char *const margin = "+/- is the 95% sampling error";
-	char legend[128] = "* significant at 95% for the table as a whole";
-
-	if (!summary->base && table->has_shared)
-		snprintf(legend, sizeof(legend), "%s; SHARED ticks (%s) may be a neighbour's",
-			 margin, style->utf8 ? "░" : "-");
-	else if (!summary->base)
-		snprintf(legend, sizeof(legend), "%s", margin);
-	if (style->width && strlen(legend) > style->width)
-		return;
-	put_char(table->sink, '\n');
-	begin_color(table->sink, style, COLOR_DIM);
-	put_string(table->sink, legend);
-	end_color(table->sink, style, COLOR_DIM);
-	put_char(table->sink, '\n');
+	table->style = *style;
+	table->summary = rp_report_summary(report);
+	table->has_callers = lists_sampled_functions(table->summary);
+	table->cuts_names = style->width != 0;
+	if (!style->width && is_sampled(table->summary))
+		table->style.width = DEFAULT_WIDTH;
+	choose_columns(table);
+	chart_walk(report, style, measure, table);
+	fit_figures(table);
+	if (table->has_callers)
+		fit_callers(table);
+	else
+		fit_bars(table);
 }
 
-int show_table(const struct rp_report *report, const struct style *style, struct sink *sink)
+size_t table_frame_lines(const struct rp_report *report, const struct style *style)
 {
-	const struct rp_summary *summary = rp_report_summary(report);
-	struct table table = { .style = style, .sink = sink };
+	struct heading heading;
+	struct table table = { 0 };
 
-	choose_columns(&table, columns_of(summary));
-	chart_walk(report, style, measure, &table);
-	share_width(&table);
-	put_head(&table, summary);
-	if (chart_walk(report, style, draw, &table))
-		return -1;
-	put_legend(&table, summary);
+	lay_out(&table, report, style);
+	describe(&heading, table.summary);
+
+	/* The rows that are shown in the end may have more marks than these. */
+	table.footing.marks.shared = true;
+	table.footing.marks.one_sided =
+		table.summary->base && !table.summary->comparison->same_build;
+
+	/* A blank line, the columns' headings, and the rows that no limit counts. */
+	return put_lines(NULL, heading.text, &table.style) + 2 + (table.summary->unknown > 0) +
+	       (table.summary->missing > 0) +
+	       footing_lines(table.summary, &table.style, table.footing.marks);
+}
+
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+{
+	struct table table = { .sink = sink };
+
+	lay_out(&table, report, style);
+	if (footing_init(&table.footing, table.summary) == 0) {
+		put_head(&table);
+		chart_walk(report, style, draw, &table);
+		put_footing(sink, table.summary, &table.style, &table.footing);
+	} else {
+		fail_display(sink);
+	}
+	footing_free(&table.footing);
 	return sink_status(sink);
 }
+
+const struct format table_format = {
+	.name = "table",
+	.show = show,
+	.features = CAN_LIST | CAN_BE_VERBOSE | CAN_REPEAT | CAN_COMPARE | CAN_COLOR | CAN_GROUP |
+		    HAS_HEADING | IS_FOR_PEOPLE,
+	.sort = RP_SORT_TICKS,
+};

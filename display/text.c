@@ -10,7 +10,7 @@ static size_t decode(const char *text, uint32_t *code)
 {
 	static const uint32_t lowest[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	const uint8_t *bytes = (const uint8_t *)text;
-	const size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+	const size_t length = 2 + (size_t)(bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
 
 	*code = bytes[0];
 	if (bytes[0] < 0x80)
@@ -53,12 +53,21 @@ static size_t put_escape(struct sink *sink, char byte, enum quoting quoting)
 
 static const char *replacement(char c, enum quoting quoting)
 {
-	if (c == '"' && quoting != QUOTE_PLAIN)
-		return quoting == QUOTE_CSV ? "\"\"" : quoting == QUOTE_JSON ? "\\\"" : "&quot;";
-	if (quoting == QUOTE_JSON)
-		return c == '\\' ? "\\\\" : NULL;
-	if (quoting == QUOTE_XML)
-		return c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : NULL;
+	static const struct {
+		enum quoting quoting;
+		char c;
+		const char *instead;
+	} list[] = {
+		{ QUOTE_CSV, '"', "\"\"" },	     { QUOTE_JSON, '"', "\\\"" },
+		{ QUOTE_JSON, '\\', "\\\\" },	     { QUOTE_XML, '"', "&quot;" },
+		{ QUOTE_XML, '<', "&lt;" },	     { QUOTE_XML, '>', "&gt;" },
+		{ QUOTE_XML, '&', "&amp;" },	     { QUOTE_FOLDED, ';', "\\x3b" },
+		{ QUOTE_FOLDED_WORD, ';', "\\x3b" }, { QUOTE_FOLDED_WORD, ' ', "\\x20" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(list); i++)
+		if (list[i].c == c && list[i].quoting == quoting)
+			return list[i].instead;
 	return NULL;
 }
 
@@ -77,8 +86,9 @@ static size_t put_character(struct sink *sink, const char **text, enum quoting q
 		snprintf(escape, sizeof(escape), "\\u%04x", (unsigned int)code);
 		instead = escape;
 	}
-	return instead ? put_counted(sink, instead, strlen(instead))
-		       : put_counted(sink, start, length);
+	if (instead)
+		return put_counted(sink, instead, strlen(instead));
+	return put_counted(sink, start, length);
 }
 
 /* Whether no format needs to look twice at the text, as with nearly every name. */
@@ -87,8 +97,8 @@ static bool is_ordinary(const char *text, size_t length)
 	bool ordinary = true;
 
 	for (size_t i = 0; i < length; i++)
-		ordinary &= (text[i] >= '.') & (text[i] <= 'z') & (text[i] != '<') &
-			    (text[i] != '>') & (text[i] != '\\');
+		ordinary &= (text[i] >= '.') & (text[i] <= 'z') & (text[i] != ';') &
+			    (text[i] != '<') & (text[i] != '>') & (text[i] != '\\');
 	return ordinary;
 }
 
@@ -119,8 +129,10 @@ static struct glyph glyph_at(const char *text, bool utf8)
 {
 	uint32_t code;
 	const size_t length = decode(text, &code);
-	const int width = length == 1 ? 1 : length && utf8 ? wcwidth((wchar_t)code) : -1;
+	int width = length == 1 ? 1 : -1;
 
+	if (length > 1 && utf8)
+		width = wcwidth((wchar_t)code);
 	if (width < 0 || is_harmful(code))
 		return (struct glyph){ 1, ESCAPE_WIDTH, true };
 	return (struct glyph){ length, (size_t)width, false };
@@ -178,4 +190,13 @@ size_t put_text_within(struct sink *sink, const char *text, size_t field, bool u
 	put_string(sink, utf8 ? "…" : "...");
 	return written + dots +
 	       put_columns(sink, text, width - (room - written), width, utf8, quoting);
+}
+
+void put_text_start(struct sink *sink, const char *text, size_t field, enum quoting quoting)
+{
+	const bool fits = text_width(text, true) <= field;
+
+	put_columns(sink, text, 0, fits ? field : field - 1, true, quoting);
+	if (!fits)
+		put_string(sink, "…");
 }

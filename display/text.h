@@ -14,6 +14,8 @@ enum quoting {
 	QUOTE_CSV,
 	QUOTE_JSON,
 	QUOTE_XML,
+	QUOTE_FOLDED,	   /* no semicolon */
+	QUOTE_FOLDED_WORD, /* nor a blank, after which digits would be taken for a count */
 };
 
 /* Returns the number of bytes written. With a NULL sink it only counts them. */
@@ -26,5 +28,8 @@ size_t text_width(const char *text, bool utf8);
 /* Drops the middle of a text that is too wide, and returns the width written. */
 size_t put_text_within(struct sink *sink, const char *text, size_t field, bool utf8,
 		       enum quoting quoting);
+
+/* Drops the end instead. It is for pictures, which are always in UTF-8. */
+void put_text_start(struct sink *sink, const char *text, size_t field, enum quoting quoting);
 
 #endif

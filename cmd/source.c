@@ -1,0 +1,133 @@
+/* Choosing between the sampler and the kernel's buffer, and taking intervals from either. */
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "session.h"
+
+/* The first option that only the sampler can serve, or NULL. */
+static const char *needs_sampler(const struct request *request)
+{
+	uint64_t options = request->given & (SAMPLING | CHOICES | OPT(CALLERS) | OPT(BY));
+
+	if (request->numbers[OPT_SORT] == RP_SORT_INCLUSIVE)
+		options |= OPT(SORT);
+	return options ? option_specs[__builtin_ctzll(options)].name : NULL;
+}
+
+/* There is an event for each CPU and thread. The workload is older, and keeps the old limit. */
+static void allow_many_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+static int open_sampler(struct session *session, struct rp_source_options options)
+{
+	const struct request *request = session->request;
+	const struct strings *named = &request->lists[OPT_PID];
+	int32_t *pids = calloc(named->count + 1, sizeof(*pids));
+
+	if (!pids)
+		return fail_memory(session->err);
+	options.kind = RP_SOURCE_SAMPLER;
+	options.event = (enum rp_event)request->numbers[OPT_EVENT];
+	options.frequency = (uint32_t)request->numbers[OPT_FREQUENCY];
+	options.pids = pids;
+	for (; options.pid_count < named->count; options.pid_count++) {
+		options.scope = RP_SCOPE_PROCESSES;
+		pids[options.pid_count] =
+			(int32_t)strtol(named->items[options.pid_count], NULL, 10);
+	}
+	if (given(request, OPT(ONLY_COMMAND))) {
+		options.scope = RP_SCOPE_COMMAND;
+		pids[options.pid_count++] = session->workload.pid;
+	}
+	allow_many_descriptors();
+	session->source = rp_source_open(&options, session->err);
+	free(pids);
+	return session->source ? 0 : -1;
+}
+
+static int open_buffer(struct session *session, struct rp_source_options options)
+{
+	options.kind = RP_SOURCE_BUFFER;
+	options.profile = argument(session->request, OPT_PROFILE);
+	session->source = rp_source_open(&options, session->err);
+	return session->source ? 0 : -1;
+}
+
+/* If the buffer fails too, the message has both obstacles. */
+static int fall_back(struct session *session, struct rp_source_options options)
+{
+	struct rp_error *err = session->err;
+	const struct rp_error obstacle = *err;
+	struct rp_error second;
+
+	if (open_buffer(session, options) == 0)
+		return 0;
+	second = *err;
+	*err = obstacle;
+	extend_error(err, "\nThe kernel's buffer cannot stand in: %s", second.message);
+	if (second.remedy == RP_REMEDY_ENABLE)
+		extend_error(err, "; as root, 'readprofile --enable' turns it on until reboot");
+	else
+		err->remedy = second.remedy;
+	return -1;
+}
+
+static int choose_source(struct session *session, struct rp_source_options options)
+{
+	const char *needed_by = needs_sampler(session->request);
+
+	if (given(session->request, OPT(PROFILE)) && needed_by)
+		return fail(session->err,
+			    "--%s needs the sampler, and naming %s asks for the buffer", needed_by,
+			    argument(session->request, OPT_PROFILE));
+	if (given(session->request, OPT(PROFILE)) || (!needed_by && rp_kernel_mode() > RP_MODE_CPU))
+		return open_buffer(session, options);
+	if (open_sampler(session, options) == 0)
+		return 0;
+	if (session->err->code != RP_ERROR_UNAVAILABLE)
+		return -1;
+	if (!needed_by)
+		return fall_back(session, options);
+	extend_error(session->err, "\nThe kernel's buffer cannot serve --%s.", needed_by);
+	return -1;
+}
+
+int open_source(struct session *session)
+{
+	const struct request *request = session->request;
+	const struct rp_source_options options = {
+		.map = argument(request, OPT_MAPFILE),
+		.flags = flags_of(request),
+		.command = request->command ? request->command[0] : NULL,
+	};
+
+	if (request->command && prepare_workload(&session->workload, request->command,
+						 is_standard_stream(argument(request, OPT_SAVE)),
+						 &session->signals, session->err))
+		return -1;
+	if (choose_source(session, options))
+		return -1;
+	session->now.map = rp_source_map(session->source);
+	return 0;
+}
+
+int end_interval(struct session *session)
+{
+	return set_run(session, rp_source_take(session->source, session->err));
+}
+
+/* A reset before the interval does no harm. */
+int restart_interval(struct session *session)
+{
+	while (end_interval(session))
+		if (session->err->code != RP_ERROR_RESET)
+			return -1;
+	return 0;
+}

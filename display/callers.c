@@ -1,0 +1,103 @@
+/* --callers as a table: who calls a function, and whom it calls. */
+#include <inttypes.h>
+
+#include "heading.h"
+#include "paint.h"
+#include "relatives.h"
+
+#define TICKS_FIELD 7
+#define PERCENT_FIELD 9
+#define NAME_FIELD 40
+#define BAR_WIDTH 20
+
+struct list {
+	const struct style *style;
+	struct sink *sink;
+	bool any;
+};
+
+static void put_row(const struct list *list, uint64_t ticks, double percent, const char *name)
+{
+	const struct style *style = list->style;
+	const size_t used = TICKS_FIELD + PERCENT_FIELD + 2;
+	const double length = BAR_WIDTH * percent / 100;
+	size_t width;
+
+	begin_color(list->sink, style, heat_color(percent));
+	put_count(list->sink, ticks, TICKS_FIELD);
+	put_fixed(list->sink, percent, 2, PERCENT_FIELD);
+	put_string(list->sink, "  ");
+	width = put_text_within(list->sink, name,
+				style->width ? less_by(style->width, used) : SIZE_MAX, style->utf8,
+				QUOTE_PLAIN);
+	if (width <= NAME_FIELD && bar_shows(style, length) &&
+	    (!style->width || style->width >= used + NAME_FIELD + 1 + BAR_WIDTH)) {
+		put_padding(list->sink, width, NAME_FIELD + 1);
+		put_bar(list->sink, style, length, length);
+	}
+	end_color(list->sink, style, heat_color(percent));
+	put_char(list->sink, '\n');
+}
+
+static void put_relative(void *user, const struct relative *relative)
+{
+	struct list *list = user;
+	char label[LABEL_SIZE];
+
+	list->any = true;
+	put_row(list, relative->ticks, relative->percent,
+		label_of(label, relative->function->name, module_of(relative->function)));
+}
+
+static void put_list(const struct rp_graph *graph, const struct rp_summary *summary,
+		     enum relation relation, struct list list)
+{
+	put_char(list.sink, '\n');
+	begin_color(list.sink, list.style, COLOR_BOLD);
+	put_format(list.sink, "%*s%*s  %s", TICKS_FIELD, unit_heading(summary), PERCENT_FIELD,
+		   "PERCENT", relation == CALLERS ? "CALLER" : "CALLEE");
+	end_color(list.sink, list.style, COLOR_BOLD);
+	put_char(list.sink, '\n');
+	each_relative(graph, list.style, relation, put_relative, &list);
+	if (!list.any)
+		put_format(list.sink, "%*s  (none)\n", TICKS_FIELD + PERCENT_FIELD, "");
+}
+
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+{
+	const struct rp_summary *summary = rp_report_summary(report);
+	struct rp_graph *graph =
+		filtered_graph(report, style, (struct rp_graph_options){ 0 }, sink);
+	const struct list list = { .style = style, .sink = sink };
+	struct rp_function focus;
+	struct heading heading;
+	char label[LABEL_SIZE];
+
+	if (!graph)
+		return -1;
+	focus = focus_of(graph);
+	describe(&heading, summary);
+	put_lines(sink, heading.text, style);
+	put_char(sink, '\n');
+	begin_color(sink, style, COLOR_BOLD);
+	put_text_within(sink, label_of(label, style->focus, module_of(&focus)), SIZE_MAX,
+			style->utf8, QUOTE_PLAIN);
+	end_color(sink, style, COLOR_BOLD);
+	put_format(sink,
+		   "\n%" PRIu64 " %s with its callees (%.2f%% of all), %" PRIu64
+		   " its own (%.2f%%)\n",
+		   focus.inclusive, unit_of(summary),
+		   rp_share_percent(focus.inclusive, all_ticks(summary)), focus.ticks,
+		   rp_share_percent(focus.ticks, all_ticks(summary)));
+	put_list(graph, summary, CALLERS, list);
+	put_list(graph, summary, CALLEES, list);
+	rp_graph_free(graph);
+	return sink_status(sink);
+}
+
+const struct format callers_format = {
+	.name = "table",
+	.show = show,
+	.features = CAN_FOCUS | CAN_LIMIT | CAN_REPEAT | CAN_COLOR | HAS_HEADING | HAS_STACKS |
+		    IS_FOR_PEOPLE,
+};

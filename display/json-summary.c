@@ -1,0 +1,144 @@
+/* JSON's totals and origin, and the outcome of a diff. What is not known is null. */
+#include <math.h>
+
+#include "heading.h"
+#include "json-summary.h"
+
+struct members {
+	struct sink *sink;
+	const char *prefix; /* of each key */
+};
+
+void put_quoted(struct sink *sink, const char *text)
+{
+	if (!text) {
+		put_string(sink, "null");
+		return;
+	}
+	put_char(sink, '"');
+	put_text(sink, text, QUOTE_JSON);
+	put_char(sink, '"');
+}
+
+static void put_key(struct members to, const char *key)
+{
+	put_format(to.sink, "\"%s%s\": ", to.prefix, key);
+}
+
+static void put_word(struct members to, const char *key, const char *text)
+{
+	put_key(to, key);
+	put_quoted(to.sink, text && *text ? text : NULL);
+	put_string(to.sink, ", ");
+}
+
+static void put_figure(struct members to, const char *key, uint64_t value)
+{
+	put_key(to, key);
+	if (value == RP_NOT_KNOWN)
+		put_string(to.sink, "null");
+	else
+		put_count(to.sink, value, 0);
+	put_string(to.sink, ", ");
+}
+
+static void put_decimal(struct sink *sink, double value, unsigned int decimals)
+{
+	if (isnan(value))
+		put_string(sink, "null");
+	else
+		put_fixed(sink, value, decimals, 0);
+}
+
+static void put_measure(struct members to, const char *key, double value, unsigned int decimals)
+{
+	put_key(to, key);
+	put_decimal(to.sink, value, decimals);
+	put_string(to.sink, ", ");
+}
+
+static double seconds(uint64_t ns)
+{
+	return ns == RP_NOT_KNOWN ? NAN : (double)ns / 1e9;
+}
+
+static void put_time(struct members to, const struct rp_origin *origin)
+{
+	const struct members inside = { to.sink, "" };
+
+	if (origin->kernel_ns == RP_NOT_KNOWN) {
+		put_word(to, "time", NULL);
+		return;
+	}
+	put_key(to, "time");
+	put_char(to.sink, '{');
+	put_measure(inside, "kernel", seconds(origin->kernel_ns), 4);
+	put_measure(inside, "user", seconds(origin->user_ns), 4);
+	put_key(inside, "idle");
+	put_decimal(to.sink, seconds(origin->idle_ns), 4);
+	put_string(to.sink, "}, ");
+}
+
+static void put_origin(struct members to, const struct rp_origin *origin)
+{
+	const bool sampled = origin->source == RP_SOURCE_SAMPLER;
+	char start[DATE_SIZE] = "";
+
+	if (origin->start_ns != RP_NOT_KNOWN)
+		format_date(start, origin->start_ns);
+	put_word(to, "source", rp_source_name(origin->source));
+	put_word(to, "mode", origin->mode == RP_MODE_UNKNOWN ? NULL : rp_mode_name(origin->mode));
+	put_word(to, "event", sampled ? rp_event_name(origin->event) : NULL);
+	put_word(to, "scope", rp_scope_name(origin->scope));
+	put_word(to, "command", origin->command);
+	put_word(to, "release", origin->release);
+	put_word(to, "build_id", origin->build_id);
+	put_word(to, "start", start);
+	put_measure(to, "seconds", seconds(origin->duration_ns), 4);
+	put_figure(to, "runs", origin->runs);
+	put_figure(to, "cpus", origin->cpus);
+	put_figure(to, "tick_ns", origin->tick_ns);
+	put_figure(to, "lost", origin->lost);
+	put_figure(to, "throttled", origin->throttled);
+	put_figure(to, "shortened", origin->shortened);
+	put_figure(to, "missing", origin->missing);
+	put_time(to, origin);
+}
+
+static void put_side(struct members to, const struct rp_summary *summary)
+{
+	put_word(to, "map", rp_map_path(summary->map));
+	put_figure(to, "step", summary->step);
+	put_figure(to, "total", summary->total);
+	put_figure(to, "unknown", summary->unknown);
+	put_figure(to, "shared", summary->shared);
+	put_origin(to, origin_of(summary));
+}
+
+static void put_comparison(struct members to, const struct rp_comparison *comparison)
+{
+	static const char *const verdicts[] = { [RP_VERDICT_UNCLEAR] = "unclear",
+						[RP_VERDICT_SLOWER] = "slower",
+						[RP_VERDICT_FASTER] = "faster" };
+	const char *per = comparison->per_run ? "run" : "second";
+
+	put_word(to, "compared", comparison->why_shares ? "shares" : "time");
+	put_word(to, "reason", comparison->why_shares);
+	put_word(to, "per", comparison->why_shares ? NULL : per);
+	put_word(to, "verdict", verdicts[comparison->verdict]);
+	put_measure(to, "change_percent", comparison->change_percent, 2);
+	put_measure(to, "change_low", comparison->low, 2);
+	put_measure(to, "change_high", comparison->high, 2);
+	put_measure(to, "base_ms", comparison->base_ms, 2);
+	put_measure(to, "ms", comparison->ms, 2);
+}
+
+void put_json_summary(struct sink *sink, const struct rp_summary *summary)
+{
+	put_char(sink, '{');
+	put_side((struct members){ sink, "" }, summary);
+	if (!summary->base)
+		return;
+	put_side((struct members){ sink, "base_" }, summary->base);
+	put_comparison((struct members){ sink, "" }, summary->comparison);
+}

@@ -1,0 +1,27 @@
+/* What the two SVG formats share. */
+#ifndef PICTURE_H
+#define PICTURE_H
+
+#include "heading.h"
+
+#define MARGIN 20
+#define LINE_HEIGHT 16
+#define CHARACTER_WIDTH 7.25 /* of the 12px monospace font */
+
+/* The height that begin_picture() fills. */
+size_t heading_height(const struct heading *heading, size_t width);
+
+/* Opens the document, with more rules for its style sheet, and writes the heading. */
+void begin_picture(struct sink *sink, const struct heading *heading, size_t width, size_t height,
+		   const char *rules);
+
+/* Writes ' name="value"'. */
+void put_attribute(struct sink *sink, const char *name, double value);
+
+/* The first leaves the tag open for more attributes. */
+void open_element(struct sink *sink, const char *element, const char *class, double x, double y);
+void open_text(struct sink *sink, const char *class, double x, double y);
+void put_rectangle(struct sink *sink, const char *class, double x, double y, double width,
+		   double height);
+
+#endif
