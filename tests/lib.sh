@@ -63,6 +63,15 @@ matches() {
 	esac
 }
 
+# near NAME PERCENT EXPECTED ACTUAL: two numbers differ by no more than that.
+near() {
+	if awk -v most="$2" -v a="$3" -v b="$4" 'BEGIN { exit !(a > 0 && (a - b) * (a - b) <= a * a * most * most / 10000) }'; then
+		pass "$1"
+	else
+		fail "$1" "expected: $3, within $2%" "actual: $4"
+	fi
+}
+
 # holds NAME COMMAND...
 holds() {
 	name=$1
@@ -130,10 +139,46 @@ make_small() {
 	small_rows='a=12 b=9 *unknown*=4 total=12'
 }
 
-# The real capture: demo and demo.map.
+# sampled FILE [ORIGIN-LINE...]: a capture of the stacks on standard input; see sampled.awk.
+sampled() {
+	file=$1
+	shift
+	{
+		printf '%s\n' 'readprofile capture format 1' 'source sampler' 'mode cpu' 'tick_ns 1000000' "$@"
+		awk -f "$top/tests/command/sampled.awk"
+	} | seal >"$file"
+}
+
+# A sampled run of 100 ticks, with a module, recursion and an unknown address: run.
+make_stacks() {
+	sampled run 'duration_ns 1000000000' 'cpus 2' 'kernel_ns 100000000' 'user_ns 200000000' 'idle_ns 1700000000' <<-'END'
+		dd 0 30 entry;write;write_file@fs;lock
+		dd 0 25 entry;write;write_file@fs
+		dd 1 15 entry;write;lock
+		dd 0 8 entry;write
+		cat 1 10 entry;read;walk;walk;walk
+		cat 1 5 entry;read;lock
+		cat 1 2 entry
+		swapper 1 5 ?
+	END
+}
+
+# A real pair: demo and demo.map.
 make_demo() {
 	gzip -dc <"$samples/demo.profile.gz" >demo
 	gzip -dc <"$samples/demo.map.gz" >demo.map
+}
+
+# member KEY: the value of the first member of that name in the JSON on standard input.
+member() {
+	grep -o "\"$1\": [^,}]*" | sed -n '1s/^[^ ]* //p'
+}
+
+# Gives the capture on standard input the last line that fits it, in place of any that it has.
+seal() {
+	sed '/^end /d' >.unsealed
+	cat .unsealed
+	echo "end $(cksum <.unsealed)"
 }
 
 # The ticks of a classic report's last two lines, which is all of them.

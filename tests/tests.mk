@@ -3,9 +3,14 @@
 programs = $(patsubst %.c,$(OBJ)/%,$(wildcard $(1)))
 UNIT_TESTS := $(call programs,tests/unit/test-*.c)
 FUZZERS := $(call programs,tests/fuzz/fuzz-*.c)
-TOOLS := $(call programs,tests/tools/*.c examples/*.c)
+TOOLS := $(call programs,tests/tools/*.c tests/released/*.c examples/*.c)
 GUEST_TOOLS := $(call programs,tests/guest/*.c)
-HARNESS := $(OBJ)/tests/unit/harness.o $(DISPLAYS) $(LIBRARY)
+HARNESS := $(OBJ)/tests/unit/harness.o $(OBJ)/tests/unit/rings.o $(DISPLAYS) $(LIBRARY)
+
+CROSS_arm64 := aarch64-linux-gnu
+CROSS_armhf := arm-linux-gnueabihf
+CROSS_s390x := s390x-linux-gnu
+FOREIGN_GUESTS := build/guest-arm64 build/guest-armhf build/guest-s390x
 
 SUBMAKE = $(MAKE) --no-print-directory
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -19,13 +24,19 @@ $(UNIT_TESTS): %: %.o $(HARNESS)
 $(FUZZERS): %: %.o $(OBJ)/tests/fuzz/fuzz.o $(HARNESS)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
+$(OBJ)/tests/tools/mkrecords: $(OBJ)/tests/unit/rings.o
 $(TOOLS) $(GUEST_TOOLS): %: %.o $(LIBRARY)
-	$(LINK) -o $@ $^ $(LDLIBS)
+	$(LINK) -o $@ $(filter %.o,$^) $(LIBRARY) $(LDLIBS)
 
 # The command again, with every call that can fail made to do so on request.
 $(OBJ)/faulty/readprofile: FORCE
 	@+$(SUBMAKE) O=$(@D) CPPFLAGS='$(CPPFLAGS) -include tests/faults/faults.h' \
 		EXTRA_SOURCES=tests/faults/faults.c $@
+
+# And with a fake for a sampler, which keeps the library's own from being linked.
+FAKE := $(OBJ)/tests/fake/readprofile
+$(FAKE): $(COMMAND) $(OBJ)/tests/fake/sampler.o $(LIBRARY)
+	$(LINK) -o $@ $^ $(LDLIBS)
 
 # Each takes a name and a program; the first also what to run it with.
 link_program = printf '\#!/bin/sh\nexec %s "%s" "$$@"\n' '$(3)' '$(abspath $(2))' >$@/$(1) && chmod +x $@/$(1)
@@ -37,9 +48,11 @@ $(OBJ)/bin: $(PROGRAM) $(TOOLS) FORCE
 	@$(foreach tool,$(TOOLS),$(call link_program,$(notdir $(tool)),$(tool),$(RUN));)
 	@$(call link_product,readprofile,$(PROGRAM))
 	@$(call link_product,faulty-readprofile,$(OBJ)/faulty/readprofile)
+	@$(call link_product,fake-readprofile,$(FAKE))
+	@$(call link_product,program-1.0,$(OBJ)/tests/released/program-1.0)
 	@$(call link_product,hottest,$(OBJ)/examples/hottest)
 
-test-programs: $(PROGRAM) $(UNIT_TESTS) $(TOOLS)
+test-programs: $(PROGRAM) $(FAKE) $(UNIT_TESTS) $(TOOLS)
 guest-programs: $(PROGRAM) $(TOOLS) $(GUEST_TOOLS)
 fuzz-programs: $(FUZZERS) $(TOOLS)
 
@@ -63,22 +76,25 @@ check-musl:
 	@+$(SUBMAKE) O=build/musl CC=musl-gcc check
 
 check-armhf:
-	@+$(SUBMAKE) O=build/armhf CC=arm-linux-gnueabihf-gcc LDFLAGS=-static \
+	@+$(SUBMAKE) O=build/armhf CC=$(CROSS_armhf)-gcc LDFLAGS=-static \
 		RUN="$$(command -v qemu-arm)" check
 
 check-s390x:
-	@+$(SUBMAKE) O=build/s390x CC=s390x-linux-gnu-gcc LDFLAGS=-static \
+	@+$(SUBMAKE) O=build/s390x CC=$(CROSS_s390x)-gcc LDFLAGS=-static \
 		RUN="$$(command -v qemu-s390x)" check
 
 build/guest: FORCE
 	@+$(SUBMAKE) O=$@ LDFLAGS=-static guest-programs
 
-check-kernel: build/guest
-	@sh tests/run.sh tests/guest/check.sh
+$(FOREIGN_GUESTS): build/guest-%: FORCE
+	@+$(SUBMAKE) O=$@ CC=$(CROSS_$*)-gcc LDFLAGS=-static guest-programs
+
+check-kernel: build/guest $(FOREIGN_GUESTS) $(OBJ)/bin
+	@$(TEST_ENVIRONMENT) sh tests/run.sh tests/guest/check.sh tests/guest/across.sh
 
 record-demo: build/guest
-	sh tests/guest/boot.sh 6.12 tests/guest/record.sh nokaslr >build/demo.base64
-	base64 -d build/demo.base64 | tar -xm -C System.map-samples
+	sh tests/guest/boot.sh 6.12 tests/guest/record.sh >build/demo.capture
+	gzip -9n <build/demo.capture >System.map-samples/demo.capture.gz
 
 fuzz:
 	@+$(SUBMAKE) O=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs

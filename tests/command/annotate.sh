@@ -51,6 +51,23 @@ same 'the map can be the vmlinux' "$(sed 's/ffffffffa5/ffffffff81/' listing)" "$
 matches 'hot lines are red' "$(readprofile -m -vmlinux ticks --annotate twin --color=always | grep '+0xc  inc')" "$(printf '\033')[[]31m*"
 matches 'callgrind gets link-time addresses' "$(readprofile -m kallsyms --vmlinux -vmlinux ticks --format callgrind)" \
 	"*ob=(1) /*/-vmlinux*0xffffffff8100000c 7*"
+gzip <./-vmlinux >packed.gz
+sed 's/ffffffffa5/ffffffff81/' listing >linked
+prints 'a compressed vmlinux' "$(cat linked)" -m packed.gz ticks --annotate twin
+same 'a piped one' "$(cat listing)" "$(gzip -dc <packed.gz | readprofile -m kallsyms --vmlinux - ticks --annotate twin)"
+readprofile -m kallsyms ticks --save capture
+prints 'a capture' "$(sed 's/0xffffffffa50000/0x/; s/0x00,/0x0,/' listing)" capture --vmlinux -vmlinux --annotate twin
+
+mkprofile 4 8 6=5 >late
+nops() {
+	readprofile -m -vmlinux late --annotate twin "$@" | grep -c -e '+0x.  nop' -e ' [.][.][.]$'
+}
+same 'only the instructions near the ticks are shown, and -a shows all' '10 16' "$(nops) $(nops -a)"
+
+# shellcheck disable=SC2016 # it is for that script to expand
+printf '#!/bin/sh\n[ "$LC_ALL" = C ] && exec %s "$@"\n' $OBJDUMP >only-in-c
+chmod +x only-in-c
+same 'objdump is kept from translating' "$(cat linked)" "$(LC_ALL=POSIX OBJDUMP=./only-in-c readprofile -m -vmlinux ticks --annotate twin)"
 
 OBJDUMP=/nonexistent/objdump
 refuses 'a missing objdump' '*/nonexistent/objdump' -m -vmlinux ticks --annotate twin
@@ -62,6 +79,8 @@ refuses "another build's vmlinux" 'other: another build than kallsyms' -m kallsy
 if needs 'a cross objdump' s390x-linux-gnu-objdump; then
 	printf '\t.globl _stext\n_stext:\nf:\tlr %%r1,%%r2\n\t.fill 15, 2, 0x07fe\n_etext:\n' | s390x-linux-gnu-as -o s390x.o
 	s390x-linux-gnu-ld -e _stext -o s390x s390x.o
+	OBJDUMP=x86_64-linux-gnu-objdump
+	refuses 'one that does not know the architecture' 'Set OBJDUMP' -m s390x ticks --annotate f
 	OBJDUMP=s390x-linux-gnu-objdump
 	matches 'a cross objdump' "$(readprofile -m s390x ticks --annotate f)" '* 2    13.33 *lr  %r1,%r2*'
 fi

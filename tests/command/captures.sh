@@ -13,6 +13,10 @@ check_capture() {
 	holds "$capture" cmp report "$1/expected.txt"
 	readprofile -b -m "$file" "$1/profile.gz" >report 2>err
 	holds "$capture with -b" cmp report "$1/expected-b.txt"
+	readprofile -m "$file" "$1/profile.gz" --save saved
+	prints "$capture from its capture" "$(cat "$1/expected.txt")" saved
+	prints "$capture from its capture, with -b and the map" "$(cat "$1/expected-b.txt")" -b -m "$file" saved
+	holds "$capture saves in under 100 KB" test "$(wc -c <saved)" -lt 100000
 	[ -f "${file%/*}/kallsyms.gz" ] || return 0
 	prints "$capture with kallsyms" "$(cat "$1/expected.txt")" -m "${file%/*}/kallsyms.gz" "$1/profile.gz"
 }
@@ -52,10 +56,18 @@ refuses 'swapped' 'not an earlier snapshot' "$@" "$fine/profile.0.gz" --since "$
 readprofile "$@" "$fine/profile.gz" --diff "$fine/profile.gz" -J >self
 same 'a capture against itself' '0 true' "$(grep -c 'significant": true' self) $(grep -q 'significant": false' self && echo true)"
 matches 'one kernel against another' \
-	"$(readprofile "$@" "$fine/profile.gz" --diff "$module/profile.gz" --diff-map "$module/System.map.gz" --format csv --top=2)" \
-	'*[*]unknown[*],1983,0,*,true*chacha_permute,577,2021,*,true'
+	"$(readprofile "$@" "$fine/profile.gz" --diff "$module/profile.gz" --diff-map "$module/System.map.gz" --format csv --top=2 2>err)" \
+	'*[*]unknown[*],1983,0,*,true*chacha_permute,577,2021,*,true,*'
 refuses "another kernel's map" 'does not fit' "$@" "$module/profile.gz"
-refuses 'kallsyms without root' 'run as root' -m "$fine/kallsyms.unprivileged.gz" "$fine/profile.gz"
+gzip -dc <"$fine/System.map.gz" | sed '/ chacha_permute$/s/^ffff/fff/' >damaged.map
+refuses 'a map that has lost a digit' '__pfx_chacha_permute would have ticks' -m damaged.map "$fine/profile.gz"
+other=$CAPTURES/../cases/amd64-6.12-other-build.map.gz
+if [ -f "$other" ]; then
+	refuses "another build's map of the same size" 'padding that is never executed' -m "$other" "$fine/profile.gz"
+else
+	echo "skip another build's map: there is no $other"
+fi
+refuses 'kallsyms without root' 'all addresses are zero' -m "$fine/kallsyms.unprivileged.gz" "$fine/profile.gz"
 refuses "Debian's stub" '-dbg' -m "$fine/System.map.stub" "$fine/profile.gz"
 
 if [ ! -f "$VMLINUX" ]; then

@@ -81,7 +81,7 @@ mkprofile 16 8 0=65536 >round
 gives 'a counter of 65536 swaps no bytes' 'a=65536 *unknown*=0 total=65536' -m small.map round
 long=$(printf '%0511d' 0 | tr 0 n)
 map long.map '1000 T _stext' "1000 T $long" '1080 T _etext'
-gives 'a name of 511 bytes' "$long=12 *unknown*=4 total=12" -m long.map small
+gives 'a name of 511 bytes' "$long=12 *unknown*=4 total=12" -m long.map - <small
 
 fails 'a failed write is an error' 'standard output: No space' sh -c 'readprofile -m small.map small >/dev/full'
 fails 'also for -V' 'standard output: No space' sh -c 'readprofile -V >/dev/full'

@@ -23,7 +23,7 @@ matches 'a rise is red and a fall is green' "$(readprofile now --diff base --top
 changes 'filters' 'steady:310>300' now --diff base --symbol 's*' --exclude '*ks'
 changes 'a profile against itself' 'grows:500>500 new:4>4 shrinks:196>196 steady:300>300' now --diff now
 matches 'JSON' "$(readprofile now --diff base -J --top=1)" \
-	'*"base_total": 910, *{"name": "grows", "base_ticks": 200, "ticks": 500, "base_percent": 20.00, "percent": 50.00, "delta": 30.00, "significant": true}*'
+	'*"base_total": 910, *{"name": "grows", "base_ticks": 200, "ticks": 500, "base_percent": 20.00, "percent": 50.00, "delta": 30.00, "significant": true, "base_ms": null*'
 matches 'the table is the default' "$(readprofile now --diff base)" \
 	'Base: 1000 ticks*Now:  1000 ticks* 200  500  20.00  50.00  +30.00  [*]  grows *'
 mkprofile 16 8 >idle
@@ -33,7 +33,7 @@ map clones.map '1000 T _stext' '1000 t f' '1008 t f.cold' '1010 t f.isra.0.const
 	'1020 t f.part.1.llvm.345' '1030 t f' '1040 t f.isra' '1050 t .cold' '1060 t f.1' '1080 T _etext'
 mkprofile 16 8 0=1 1=2 2=4 3=8 4=16 5=32 6=64 >clones
 changes 'clones and namesakes are one function, each bin once' \
-	'.cold:32>32 f:15>15 f.1:64>64 f.isra:16>16' clones --diff clones
+	'cold:32>32 f:79>79 f.isra:16>16' clones --diff clones
 
 map old.map '5000 T _stext' '5000 T shrinks' '5040 T grows' '5100 T _etext'
 mkprofile 64 4 0=900 1=100 >old

@@ -41,4 +41,13 @@ refuses 'a cut vmlinux' 'truncated: damaged ELF file: cut short' -m truncated po
 refuses 'an unknown class' 'classless: damaged ELF file' -m classless powers
 refuses 'an object file' 'kernel.o: a module or object file' -m kernel.o powers
 readprofile -m vmlinux powers --save capture
-prints 'sizes survive --save' "$(readprofile -m vmlinux powers -a --format csv)" capture -a --format csv
+prints 'sizes survive --save' "$(readprofile -m vmlinux powers)" capture
+fails 'a spooled vmlinux honours TMPDIR' 'temporary file in /nonexistent' env TMPDIR=/nonexistent readprofile -m vmlinux.gz powers
+
+needs 'extended section numbering' x86_64-linux-gnu-as || exit 0
+awk 'BEGIN { print ".text; .globl _stext; _stext: .skip 64"
+	for (i = 0; i < 66000; i++) print ".section s" i ", \"ax\"; .byte 0"
+	print "last: .skip 240; .globl _etext; _etext:" }' | x86_64-linux-gnu-as -o many.o
+# The linker would take minutes, so the object is only relabelled as a program, with all at 0.
+printf '\002' | dd of=many.o bs=1 seek=16 conv=notrunc 2>err
+prints 'extended section numbering' 'last+0x1/0xf0' -m many.o --lookup 2

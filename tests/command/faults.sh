@@ -33,8 +33,21 @@ survives small --format pprof
 survives small --format svg
 survives -i packed.gz
 survives -m small.map --lookup 1000
-cp small.map kept.map
 survives small --save kept
+readprofile small --save capture
+survives capture small capture
+survives -m small.map capture --since capture -b --format csv
+map kallsyms '1000 T _stext' '1080 T _etext' '9000 t f [m]' '9040 t g [bpf]'
+survives -m kallsyms --lookup 9000
+
+make_stacks
+echo 'task 3 5 entry;send@net' | sampled other
+for options in --top '--by module' '--callers lock' '--callers lock --format tree' '--format folded --task dd' \
+	'--format callgrind' '--format pprof --top=1' '--save kept' '--diff run --diff other --sort inclusive' \
+	'--diff other --format flame --symbol entry' '--diff other --by task'; do
+	# shellcheck disable=SC2086 # they are several words
+	survives run other $options
+done
 
 if needs 'faults with a vmlinux' x86_64-linux-gnu-as objdump; then
 	x86_64-linux-gnu-as -o kernel.o "$top/tests/command/kernel.s"

@@ -10,7 +10,8 @@ else
 	memory=unlimited
 	echo 'skip the cap on memory: this build cannot start under it'
 fi
-printf '#!/bin/sh\nulimit -t 60; ulimit -v %s; exec "%s" "$@"\n' $memory "$(command -v readprofile)" >readprofile
+uncapped=$(command -v readprofile)
+printf '#!/bin/sh\nulimit -t 60; ulimit -v %s; exec "%s" "$@"\n' $memory "$uncapped" >readprofile
 chmod +x readprofile
 PATH=$PWD:$PATH
 
@@ -21,6 +22,10 @@ fails 'endless text as the profile' 'not a profile' sh -c 'yes | readprofile -m 
 fails 'endless counters' 'limit of 4 GiB' sh -c '{ cat small; yes; } 2>yes.err | readprofile -m small.map -'
 fails 'endless text as the map' 'limit of 512 MiB' sh -c 'yes "# a comment that goes on and on and on" | readprofile -m - small'
 fails 'an endless symbol' 'limit of 512 MiB' sh -c 'yes "ffffffff81000000 T the_same_symbol_again" | readprofile -m - small'
+if [ $memory != unlimited ]; then
+	fails 'endless counters under --force, within 1 GB' 'limit of 30 million bins' sh -c \
+		"ulimit -v 1000000; { cat small; yes; } 2>yes.err | $uncapped --force -m small.map -"
+fi
 cp small sparse
 dd if=/dev/null of=sparse bs=1 seek=4294967300 2>err
 refuses 'a file over the limit' 'limit of 4 GiB' -m small.map sparse
@@ -30,11 +35,11 @@ gives 'a profile right at the limit' 'a=16 *unknown*=0 total=16' -m vast.map spa
 
 long=$(printf '%04089d' 0 | tr 0 n)
 map line.map '1000 T _stext' "1000 T $long" '1080 T _etext'
-gives 'a line of 4096 bytes' "$long=12 *unknown*=4 total=12" -m line.map small
+gives 'a line of 4096 bytes' "$long=12 *unknown*=4 total=12" -m line.map - <small
 sed "s/\$/$(printf '\r')/" line.map >crlf.map
-gives 'also with CRLF' "$long=12 *unknown*=4 total=12" -m crlf.map small
+gives 'also with CRLF' "$long=12 *unknown*=4 total=12" -m crlf.map - <small
 map line.map '1000 T _stext' "1000 T ${long}n" '1080 T _etext'
-refuses 'a line of 4097' 'line.map:2: *4096 bytes' -m line.map small
+refuses 'a line of 4097' 'line.map:2: *4096 bytes' -m line.map - <small
 
 # symbols COUNT FORMAT STRIDE END
 symbols() {
@@ -45,6 +50,9 @@ symbols() {
 symbols 300000 'T alias%d' 0 100000 >aliases.map
 mkprofile 16 65536 0-65534=1 >aliases
 gives '300,000 aliases of one address' 'alias0=65535 *unknown*=0 total=65535' aliases --symbol alias299999
+symbols 8000 'T alias%d' 0 100000 >fewer.map
+mkprofile 16 65536 0-999=1 >some
+same '8,000 aliases on each line of a bin' 1001 "$(readprofile -m fewer.map some -b --format csv | wc -l)"
 cp aliases.map again.map
 cp aliases again
 gives 'in two maps that have to agree' 'alias0=131070 *unknown*=0 total=131070' aliases again
@@ -61,3 +69,13 @@ cp crowd.map spread.map
 same '100,000 namesakes with bins of their own' 'static,5,100000' \
 	"$(readprofile spread --diff crowd --format csv 2>err | sed 1d | cut -d, -f1-3)"
 same 'and in callgrind' 50000 "$(readprofile spread --format callgrind 2>err | grep -c '^fn=.* static@')"
+
+awk 'BEGIN { for (i = 0; i < 2000; i++) print "task" i % 50, i % 256, 1, "entry;f" i % 40 ";g" i % 47 ";h" i % 53 }' | sampled wide
+# shellcheck disable=SC2046 # they are a thousand words
+same 'a sum of 1,000 captures' 2000000 "$(readprofile $(yes wide | head -n 1000) | all_ticks)"
+awk 'BEGIN { for (i = 0; i < 513; i++) stack = stack ";f"; print "task 0 1 " substr(stack, 2) }' | sampled deep
+refuses 'a stack over the limit' 'deep:5*limit of 512 frames' deep
+awk 'BEGIN { for (i = 0; i < 512; i++) stack = stack ";f"; print "task 0 1 " substr(stack, 2) }' | sampled deep
+for format in tree folded flame pprof callgrind; do
+	holds "one right at it, as $format" readprofile deep --format $format
+done

@@ -18,7 +18,7 @@ sample zero '__stext=15 main=112'
 sample sized 'copy=7 small=16 trampoline=64' 168
 sed s/__pfx_/__cfi_/ "$samples/padding.map" >cfi.map
 gives '__cfi_ is padding too' '__cfi_first=1 first=6 second=120 *unknown*=128 total=127' -m cfi.map powers
-refuses hidden.map 'all addresses are zero: run as root, or give a map' -m "$samples/hidden.map" powers
+refuses hidden.map 'all addresses are zero*-m' -m "$samples/hidden.map" powers
 
 # saved NAME: the map on standard input gives the same report as the clean one.
 saved() {
@@ -45,11 +45,11 @@ wins() {
 	map one.map '1000 A _stext' "1000 $1" "1000 $2" '1080 T _etext'
 	map two.map '1000 A _stext' "1000 $2" "1000 $1" '1080 T _etext'
 	same "alias '$1' beats '$2'" "${1##* } ${1##* }" \
-		"$(for file in one two; do readprofile -m $file.map small | awk 'NR == 1 { print $2 }'; done | xargs)"
+		"$(for file in one two; do readprofile -m $file.map - <small | awk 'NR == 1 { print $2 }'; done | xargs)"
 }
 wins 'w ___function' 'T __pfx_f'
 wins 't __cfi_f' 'D data'
-wins 't __pfx_f_start' 'D data'
+wins 't __cfi_f_start' 'D data'
 for marker in __start_x __stop_x __end_x _x_start _x_end _x_begin _text __pi__stext; do
 	wins 'd ___data' "T $marker"
 done
@@ -58,7 +58,8 @@ wins 'w _longer' 'T __f'
 wins 'T global' 't l'
 wins 't local' 'W w'
 wins 'T zz' 'T aaa'
-wins 'T Zz' 'T az'
+wins 'T zz' 'T Aa'
+wins 'T Az' 'T aZ'
 wins '0080 d __sized' 'T f'
 
 map nested.map '1000 T _stext' '1000 0060 T outer' '1020 0010 T inner' '1040 t label' \
@@ -71,7 +72,6 @@ broken() {
 	refuses "the line '$1'" 'broken.map:3: malformed' -m broken.map small
 }
 broken 1010
-broken '1010 T'
 broken '101g T f'
 broken '1010 TT f'
 broken '1010 T two words'

@@ -15,7 +15,7 @@ done <<'END'
 --top 5:did you mean --top=5
 --color always:did you mean --color=always
 -M x:not a whole number
---sort size:not ticks, load, name or address
+--sort size:not ticks, load, name, address or inclusive
 --format xml:not classic, table
 --color=maybe:not auto, never or always
 --lookup xyz:not a hexadecimal address
@@ -33,7 +33,17 @@ done <<'END'
 -t -J:--terse cannot be combined with --json
 -r -J:--reset cannot be combined with --json
 --lookup 1000 --diff small:cannot be combined
---save x --top:--save cannot be combined with --top
+--save x --watch:--save cannot be combined with --watch
+--only-command:--only-command needs --run
+--pid 1:--pid needs --run, --duration or --watch
+--pid 1 --only-command --run true:--only-command cannot be combined with --pid
+--event cycles --frequency 99 --duration 1:--frequency cannot be combined with --event cycles
+--by pid:not task, cpu or module
+--by task --symbol a:--by cannot be combined with --symbol
+--by task --sort load:ticks or name only
+--callers a --format folded:--callers cannot be combined with the folded format
+--callers a --sort name:--callers cannot be combined with --sort
+--format flame --top:--top cannot be combined with the flame format
 --save x --force:--save cannot be combined with --force
 --annotate a -J:--annotate cannot be combined with --json
 --diff small -b:--diff cannot be combined with --histbin
@@ -57,8 +67,8 @@ matches "--help has util-linux's parts" "$(cat help)" '
 Usage:
  readprofile *
 
-Options:
-*
+Everyday options:
+     --run *
 For more details see readprofile(8).'
 same 'and fits 80 columns' '' "$(awk 'length > 80' help)"
 
@@ -71,14 +81,18 @@ holds '--help lists the options' test "$(echo "$options" | wc -l)" -gt 30
 same 'the manual has the same' "$options" "$(long_options <entries)"
 same 'with the same letters' "$(sed -n 's/^ \(-.\), \(--[a-z-]*\).*/\1 \2/p' help | sort)" \
 	"$(sed -n 's/^\.BR \(-.\) ", " \(--[a-z-]*\).*/\1 \2/p' entries | sort)"
-same 'so has the completion' "$options" "$(sed -n "/local options=/,/'\$/p" "$top/readprofile.bash" | long_options)"
+for format in $(MAY_END_WITH=1 readprofile --format '?' 2>&1 | sed 's/.* is not //; s/ or / /; s/,//g'); do
+	grep -q "^\\.BR\\? .*\\<$format\\>" entries || echo "$format"
+done >undocumented
+same 'and every format' '' "$(cat undocumented)"
 
 framework=/usr/share/bash-completion/bash_completion
 if [ -f $framework ]; then
 	# shellcheck disable=SC2016 # it is for bash to expand
 	complete='. "$0"; . "$1"; shift; COMP_WORDS=(readprofile "$@") COMP_CWORD=$# COMP_LINE="readprofile $*"
-		COMP_POINT=${#COMP_LINE}; _readprofile; echo "${COMPREPLY[*]}"'
+		COMP_POINT=${#COMP_LINE}; _readprofile readprofile; echo "${COMPREPLY[*]}"'
 	same 'completing an option' '--diff --diff-map' "$(bash -c "$complete" $framework "$top/readprofile.bash" --dif)"
+	same 'all of them' "$options" "$(bash -c "$complete" $framework "$top/readprofile.bash" -- | long_options)"
 	same 'completing a format' 'classic csv callgrind' "$(bash -c "$complete" $framework "$top/readprofile.bash" --format c)"
 else
 	echo 'skip completion: needs bash-completion'

@@ -81,4 +81,4 @@ fails 'a missing decompressor' 'map.gz: *gzip' env PATH=/nonexistent "$(command 
 
 gives 'the map beside a profile is found' "$small_rows" small
 cp small lonely
-refuses 'without one, -m is asked for' 'lonely: give its map with -m: there is no lonely.map' lonely
+refuses 'without one, -m is asked for' 'lonely: its map is not known: there is no lonely.map*-m' lonely

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Ranking, filters, sums, --since, --lookup and --output-file.
+# Ranking, filters, sums, --since and --lookup.
 . tests/lib.sh
 make_small
 map four.map '1000 T _stext' '1000 T wide' '1040 T narrow' '1040 t nickname' '1050 T big' '1060 T also' \
@@ -34,7 +34,7 @@ cp small second
 { cat small.map && echo '1038 t one_alias'; } >first.map
 { cat small.map && echo '1038 t other_alias'; } >second.map
 refuses 'maps that differ in an alias' 'second.map: another build*_alias' first second
-refuses 'no map' 'swapped: give its map with -m' small swapped
+refuses 'no map' 'swapped: its map is not known*-m' small swapped
 cp small moved
 sed 's/^1/ffff9/' small.map >moved.map
 gives 'maps that KASLR moved agree' 'a=24 b=18 *unknown*=8 total=24' small moved
@@ -58,35 +58,3 @@ prints "--lookup with a capture's map" 'b+0x2/0x48' small --lookup 103a
 for address in fff 1080; do
 	refuses "--lookup $address" "no symbol at 0x$address" -m small.map --lookup 1000 --lookup $address
 done
-refuses '--lookup in a gap' 'no symbol at 0x1030' -m "$samples/sized.map" --lookup 1030
-
-prints '--output-file prints nothing' '' four --output-file report
-same 'and holds the report' "$(readprofile four)" "$(cat report)"
-cp report first
-refuses 'an input error' 'missing' -m missing four --output-file report
-holds 'leaves the file as it was' cmp report first
-make_demo
-fails 'a write that fails half way' 'report: File too large' sh -c 'ulimit -f 8; readprofile -a demo --output-file report'
-holds 'does too' cmp report first
-same 'and leaves no part behind' '' "$(find . -name '.readprofile*')"
-chmod 640 report
-ln -s report link
-readprofile small --output-file link 2>err
-same 'a link is followed, and the mode kept' "$small_rows ./report" "$(rows <report) $(find . -name report -perm 640)"
-ln small hard
-for input in small small.map ./hard earlier; do
-	refuses "--output-file $input" 'will not write over the input' small --since earlier --output-file $input
-done
-refuses "--output-file onto another input's map" 'will not write over the input moved.map' small moved --output-file moved.map
-# shellcheck disable=SC2094 # that is the mistake to be caught
-refuses '--output-file onto standard input' 'will not write over' -m small.map - --output-file small <small
-gives 'the inputs are intact' "$small_rows" small
-mkfifo pipe
-exec 3<>pipe
-readprofile four --output-file pipe
-echo end >&3
-same 'a pipe is written in place' "$(cat first && echo end)" "$(sed /^end/q <&3)"
-echo earlier >log
-readprofile four --output-file /dev/stdout >>log
-same '/dev/stdout appends to a log' "earlier
-$(cat first)" "$(cat log)"

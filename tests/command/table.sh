@@ -5,6 +5,7 @@ make_small
 escape=$(printf '\033')
 
 prints 'the table' "16 ticks, step 16, map small.map
+From the kernel's buffer, which covers the core kernel only
 
 TICKS  PERCENT    +/-  SHARED  NAME
    12    75.00  19.66       9  a          ##########----------------------------
@@ -24,21 +25,22 @@ colours() {
 same 'no colour in a pipe' 0 "$(colours readprofile small --top)"
 same '--color=always' 5 "$(colours readprofile small --top --color=always)"
 
+cp small other
 long=$(printf 'start%0490dend' 0)
 map long.map '1000 T _stext' "1000 T $long" "1038 T b${escape}[2J$(printf '\302\233\377')é" '1080 T _etext'
 for width in 50 80 150; do
-	COLUMNS=$width readprofile -m long.map small --top >out 2>err
+	COLUMNS=$width readprofile -m long.map other --top >out 2>err
 	same "it fits $width columns" "$width" "$(awk 'length > most { most = length } END { print most }' out)"
 done
 matches 'a long name keeps both ends' "$(cat out)" '*start0*...*0end *'
 matches 'other bytes are escaped' "$(cat out)" '*b\\x1b\[2J\\xc2\\x9b\\xff\\xc3\\xa9 *'
-matches 'a pipe gets whole names' "$(readprofile -m long.map small --top 2>err)" "*$long*"
-matches 'the classic report escapes too, but for text' "$(readprofile -m long.map small 2>err)" '*b\\x1b\[2J\\xc2\\x9b\\xffé *'
+matches 'a pipe gets whole names' "$(readprofile -m long.map other --top 2>err)" "*$long*"
+matches 'the classic report escapes too, but for text' "$(readprofile -m long.map other 2>err)" '*b\\x1b\[2J\\xc2\\x9b\\xffé *'
 refuses 'so do messages' 'no function named \\x1b' small --annotate "$escape"
 
 if [ "$(LC_ALL=C.UTF-8 locale charmap 2>err)" = UTF-8 ] && [ -z "$RUN" ]; then
 	matches 'a UTF-8 locale has blocks and accents' \
-		"$(LC_ALL=C.UTF-8 COLUMNS=80 readprofile -m long.map small --top 2>err)" '*…*█░*\\xffé *'
+		"$(LC_ALL=C.UTF-8 COLUMNS=80 readprofile -m long.map other --top 2>err)" '*…*█░*\\xffé *'
 else
 	echo 'skip a UTF-8 locale: needs C.UTF-8, and a native build'
 fi
@@ -47,7 +49,7 @@ if needs 'on a terminal' script; then
 	on_terminal() {
 		script -qec "stty cols 60; $1" /dev/null
 	}
-	same 'colour on a terminal' 4 "$(colours on_terminal 'TERM=xterm readprofile small --top')"
+	same 'colour on a terminal' 6 "$(colours on_terminal 'TERM=xterm readprofile small --top')"
 	same 'but not with NO_COLOR' 0 "$(colours on_terminal 'TERM=xterm NO_COLOR=1 readprofile small --top')"
 	same 'nor with --color=never' 0 "$(colours on_terminal 'TERM=xterm readprofile small --top --color=never')"
 	same "it has the terminal's width" 60 "$(on_terminal 'NO_COLOR=1 readprofile small --top 2>err' |

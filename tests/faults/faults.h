@@ -5,6 +5,7 @@
 #ifndef FAULTS_H
 #define FAULTS_H
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,6 +13,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 /* Counts a call. If it is the one to fail, sets errno and returns true. */
@@ -23,7 +28,15 @@ bool fault(int errnum);
 #define aligned_alloc(...) (fault(ENOMEM) ? NULL : aligned_alloc(__VA_ARGS__))
 #define strdup(...) (fault(ENOMEM) ? NULL : strdup(__VA_ARGS__))
 #define fdopen(...) (fault(ENOMEM) ? NULL : fdopen(__VA_ARGS__))
-#define tmpfile() (fault(EMFILE) ? NULL : tmpfile())
+#define open_memstream(...) (fault(ENOMEM) ? NULL : open_memstream(__VA_ARGS__))
+#define opendir(...) (fault(EMFILE) ? NULL : opendir(__VA_ARGS__))
+#define mmap(...) (fault(ENOMEM) ? MAP_FAILED : mmap(__VA_ARGS__))
+#define mkostemp(...) (fault(EMFILE) ? -1 : mkostemp(__VA_ARGS__))
+#define syscall(...) (fault(EMFILE) ? -1 : syscall(__VA_ARGS__))
+#define socketpair(...) (fault(EMFILE) ? -1 : socketpair(__VA_ARGS__))
+#define signalfd(...) (fault(EMFILE) ? -1 : signalfd(__VA_ARGS__))
+#define timerfd_create(...) (fault(EMFILE) ? -1 : timerfd_create(__VA_ARGS__))
+#define fork() (fault(EAGAIN) ? -1 : fork())
 #define open(...) (fault(EMFILE) ? -1 : open(__VA_ARGS__))
 #define pipe2(...) (fault(EMFILE) ? -1 : pipe2(__VA_ARGS__))
 #define posix_spawnp(...) (fault(EAGAIN) ? EAGAIN : posix_spawnp(__VA_ARGS__))
@@ -37,7 +50,5 @@ bool fault(int errnum);
 #define fwrite(data, size, count, stream) \
 	(WRITE_FAULT(stream) ? (size_t)-1 : fwrite(data, size, count, stream))
 #define fflush(stream) (WRITE_FAULT(stream) ? EOF : fflush(stream))
-#undef fprintf
-#define fprintf(stream, ...) (WRITE_FAULT(stream) ? -1 : fprintf(stream, __VA_ARGS__))
 
 #endif

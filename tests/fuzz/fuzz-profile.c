@@ -10,8 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	for (unsigned int flags = 0; flags <= (RP_NATIVE | RP_FORCE); flags++) {
 		struct rp_profile *profile = profile_from(data, size, map, flags, &err);
-		struct rp_profile *twice =
-			profile ? must(rp_profile_sum(profile, profile, &err), &err) : NULL;
+		struct rp_profile *twice = profile ? rp_profile_sum(profile, profile, &err) : NULL;
 
 		if (twice)
 			fuzz_reports(map, twice);

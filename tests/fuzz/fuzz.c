@@ -16,12 +16,8 @@ static int count_primary(void *sum, const struct rp_row *row, const struct rp_bi
 
 static void show_everything(const struct rp_report *report, bool variant)
 {
-	int (*const displays[])(const struct rp_report *, const struct style *, struct sink *) = {
-		show_table, show_json,	    show_csv,	show_classic,
-		show_svg,   show_callgrind, show_pprof, show_annotation,
-	};
-	const size_t count = rp_report_summary(report)->base ? 3 : ARRAY_SIZE(displays);
-	const struct style style = {
+	const unsigned int needed = rp_report_summary(report)->base ? CAN_COMPARE : 0;
+	struct style style = {
 		.verbose = variant,
 		.histogram = variant,
 		.counters = true,
@@ -36,17 +32,26 @@ static void show_everything(const struct rp_report *report, bool variant)
 	if (!nowhere)
 		abort();
 	sink_init(&sink, nowhere);
-	for (size_t i = 0; i < count; i++)
-		if (displays[i](report, &style, &sink))
+	for (size_t i = 0; formats[i]; i++)
+		if (!(needed & ~formats[i]->features) && formats[i]->show(report, &style, &sink))
 			abort();
+	if (!needed && annotation_format.show(report, &style, &sink))
+		abort();
+	style.focus = "a";
+	for (size_t i = 0; !needed && formats[i]; i++)
+		if ((formats[i]->features & CAN_FOCUS) && formats[i]->show(report, &style, &sink))
+			abort();
+	if (!needed && callers_format.show(report, &style, &sink))
+		abort();
 	fclose(nowhere);
 }
 
 void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
 {
+	/* A capture can claim a billion bins in a few bytes. */
 	const struct rp_options everything = { .all = true,
 					       .sort = RP_SORT_NAME,
-					       .bins = RP_BINS_ALL };
+					       .bins = map ? RP_BINS_ALL : RP_BINS_BUSY };
 	struct rp_error err;
 	struct rp_report *reports[] = {
 		must(rp_report_new(map, profile, NULL, &err), &err),
@@ -64,6 +69,18 @@ void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
 	}
 }
 
+void fuzz_saving(const struct rp_profile *profile)
+{
+	const struct text text = capture_text(profile, NULL);
+	struct rp_error err;
+	struct rp_profile *back = must(profile_from(text.bytes, text.size, NULL, 0, &err), &err);
+
+	if (rp_profile_histogram(back).sum != rp_profile_histogram(profile).sum)
+		abort();
+	rp_profile_free(back);
+	free(text.bytes);
+}
+
 void fuzz_map(const uint8_t *data, size_t size)
 {
 	uint32_t words[MOST_BINS + 1] = { 1 };
@@ -76,7 +93,7 @@ void fuzz_map(const uint8_t *data, size_t size)
 		return;
 	if (rp_map_covers(map, map, &err))
 		abort();
-	for (bins = map->end - map->start; bins > MOST_BINS && words[0] < 1U << 31; bins /= 2)
+	for (bins = rp_map_text_size(map); bins > MOST_BINS && words[0] < 1U << 31; bins /= 2)
 		words[0] *= 2;
 	for (uint32_t i = 1; i <= MOST_BINS; i++)
 		words[i] = i % 3 ? i : 0;

@@ -1,28 +1,25 @@
 #!/bin/sh
-# Boots a Debian kernel under QEMU, runs a script there as root, and prints what it printed:
-#   boot.sh 6.1|6.12 SCRIPT [KERNEL-ARGUMENT...]
-# build/guest holds the programs for it. The kernels are downloaded on first use, into KERNELS.
+# Boots a Debian kernel under QEMU with two CPUs, runs a script there as root, and prints what it
+# printed:
+#   boot.sh 6.1|6.12|arm64|armhf|s390x SCRIPT [KERNEL-ARGUMENT...]
+# build/guest, or build/guest-ARCHITECTURE, holds the programs for it. The kernels are downloaded
+# on first use, into KERNELS. BORROW names more of the host's programs for an amd64 guest.
 set -eu
 
-series=$1 job=$2
+guest=$1 job=$2
 shift 2
-kernel=${KERNELS:-build/kernels}/$series
+kernel=${KERNELS:-build/kernels}/$guest
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 root=$work/root
 
-fetch_kernel() {
-	package=$(apt-cache pkgnames "linux-image-$series." | grep -- '-cloud-amd64$' | sort -V | tail -n 1)
-	[ -n "$package" ] || { echo "boot.sh: apt knows no $series cloud kernel" >&2 && exit 1; }
-	(cd "$work" && apt-get -qq -o APT::Sandbox::User=root download "$package")
-	dpkg-deb -x "$work"/*.deb "$work/package"
-	mkdir -p "$kernel"
-	for module in af_alg algif_hash wp512; do
-		find "$work/package" -name "$module.ko*" -exec xz -dcf {} + >"$kernel/$module.ko"
-	done
-	cp "$work"/package/boot/System.map-* "$kernel/System.map.stub"
-	cp "$work"/package/boot/vmlinuz-* "$kernel/vmlinuz"
-}
+build=build/guest-$guest
+case $guest in
+arm64) qemu='qemu-system-aarch64 -M virt -cpu cortex-a57' console=ttyAMA0 ;;
+armhf) qemu='qemu-system-arm -M virt -cpu cortex-a15' console=ttyAMA0 ;;
+s390x) qemu='qemu-system-s390x -M s390-ccw-virtio' console=ttysclp0 ;;
+*) qemu=qemu-system-x86_64 console=ttyS0 build=build/guest ;;
+esac
 
 # Puts a program of the host's into the guest, with its libraries.
 borrow() {
@@ -30,29 +27,44 @@ borrow() {
 	ldd "$1" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$root"
 }
 
-[ -f "$kernel/vmlinuz" ] || fetch_kernel
+add_native_tools() {
+	as -o "$work/kernel.o" tests/command/kernel.s
+	ld -e entry -o "$root/kernel/vmlinux" "$work/kernel.o"
+	borrow /usr/sbin/readprofile util-linux
+	for program in tmux cksum ${BORROW:-}; do
+		borrow "$(command -v "$program")" "$program"
+	done
+	cp -RL --parents /usr/lib/locale/C.utf8 /lib/terminfo/s /lib/terminfo/t "$root"
+	/sbin/mkfs.ext4 -q -b 4096 -E lazy_itable_init=0,lazy_journal_init=0 "$work/ext4" 64M >/dev/null
+	gzip -1 <"$work/ext4" >"$root/kernel/ext4.gz"
+}
+
+[ -f "$kernel/vmlinuz" ] || sh tests/guest/fetch.sh "$guest" "$kernel" >&2
 mkdir -p "$root/bin" "$root/usr/local/bin" "$root/kernel" "$root/src/tests"
-cp "$(command -v busybox)" "$root/bin"
-cp build/guest/readprofile build/guest/tests/tools/mkprofile build/guest/tests/tools/plain-read \
-	build/guest/tests/guest/hash "$root/usr/local/bin"
+cp "$kernel/busybox" "$root/bin"
+cp "$build/readprofile" "$build/tests/tools/mkprofile" "$build/tests/tools/plain-read" \
+	"$build/tests/tools/cost" "$build/tests/guest/busy" "$root/usr/local/bin"
 cp "$kernel"/*.ko "$kernel/System.map.stub" "$root/kernel"
-as -o "$work/kernel.o" tests/command/kernel.s
-ld -e entry -o "$root/kernel/vmlinux" "$work/kernel.o"
-cp -R readprofile.8 System.map-samples "$root/src"
-cp -R tests/lib.sh tests/guest "$root/src/tests"
+cp -R README.md readprofile.8 System.map-samples "$root/src"
+cp -R tests/lib.sh tests/guest tests/bench "$root/src/tests"
 cp tests/guest/init "$root"
 cp "$job" "$root/job"
-borrow "$(command -v tmux)" tmux
-borrow /usr/sbin/readprofile util-linux
-cp -RL --parents /usr/lib/locale/C.utf8 /lib/terminfo/s /lib/terminfo/t "$root"
+[ "$build" != build/guest ] || add_native_tools
 (cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
 
-timeout 1200 qemu-system-x86_64 -accel tcg -m 768 -nic none -display none -monitor none -no-reboot \
-	-serial "file:$work/console" -serial "file:$work/output" -kernel "$kernel/vmlinuz" \
-	-initrd "$work/initrd" -append "console=ttyS0 quiet panic=-1 $*" || true
+# One emulated CPU can miss the other's patching of the kernel's code, and die of a stale int3.
+for attempt in 1 2 3 4; do
+	# shellcheck disable=SC2086 # the emulator has arguments
+	timeout 1800 $qemu -accel tcg -smp 2 -m 1024 -nic none -display none -monitor none -no-reboot \
+		-serial "file:$work/console" -kernel "$kernel/vmlinuz" -initrd "$work/initrd" \
+		-append "console=$console quiet panic=-1 oops=panic $*" || true
+	grep -aq 'int3: 0000' "$work/console" || break
+	echo "boot.sh: QEMU tripped over patched code, in attempt $attempt" >&2
+done
 
-sed '/^guest status/d' "$work/output"
+tr -d '\r' <"$work/console" >"$work/output"
+sed '1,/guest begins$/d; /^guest status/,$d' "$work/output"
 if ! grep -qx 'guest status 0' "$work/output"; then
-	cat "$work/console" >&2
+	tail -n 40 "$work/output" >&2
 	exit 1
 fi

@@ -1,21 +1,28 @@
 #!/bin/sh
-# Runs the guest tests on each kernel series, with a boot for each way of turning profiling on.
-set -e
+# Runs the guest tests: on each amd64 kernel a boot for each way of turning the buffer on and
+# some for the sampler, and a short one on each other architecture. GUESTS may name fewer.
 job=$(mktemp)
-trap 'rm -f "$job"' EXIT
+trap 'rm -f "$job" "$job".*' EXIT
 
 # boot KERNEL-ARGUMENTS SCRIPT...
 boot() {
 	arguments=$1
 	shift
 	printf 'sh tests/guest/%s.sh || exit\n' "$@" >"$job"
-	sh tests/guest/boot.sh "$series" "$job" "$arguments" >"$job.out" || echo "FAIL $*: the guest failed" >>"$job.out"
-	sed -E "s/^(ok|FAIL|skip) /&$series: /" "$job.out"
-	rm "$job.out"
+	sh tests/guest/boot.sh "$guest" "$job" "$arguments" >"$job.out" || echo "FAIL $*: the guest failed" >>"$job.out"
+	sed -E "s/^(ok|FAIL|skip) /&$guest: /" "$job.out"
 }
 
-for series in 6.1 6.12; do
-	boot profile=2 classic
-	boot '' enable intervals save screen manual
-	boot '' schedule
+for guest in ${GUESTS:-6.1 6.12 arm64 armhf s390x}; do
+	case $guest in
+	6.*)
+		boot profile=2 classic
+		boot '' enable intervals save screen manual
+		boot '' schedule
+		boot '' kvm
+		boot 'profile=2 nohz_full=1' nohz
+		BORROW=perf boot '' changes workloads obstacles verdict
+		;;
+	*) boot '' foreign ;;
+	esac
 done

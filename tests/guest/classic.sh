@@ -7,6 +7,9 @@ holds '-r as root' readprofile -r
 random_bytes 3
 readprofile >report
 same 'the workload tops the report, with the map found unaided' chacha_permute "$(busiest <report)"
+same 'and the reading of kallsyms is not in it' '' "$(readprofile -r && readprofile | grep -e kallsyms -e vsnprintf)"
+random_bytes 2
+matches 'the heading says what the buffer covers' "$(readprofile --top)" '*cpu mode*core kernel only*'
 matches '-b' "$(readprofile -b)" '*chacha_permute:
 	ffffffff*'
 prints '-i' 'Sampling_step: 4' -i
@@ -20,13 +23,13 @@ matches 'a snapshot uses the running map' "$(readprofile snapshot)" '* chacha_pe
 matches 'also through a pipe' "$(gzip -c snapshot | gzip -d | readprofile -)" '* chacha_permute *'
 holds 'also with --since' readprofile --since snapshot
 mkprofile 4 $(($(wc -c <snapshot) / 4 - 1)) 7=1000000 >stranger
-refuses 'a profile of the same size that is no snapshot' 'stranger: give its map with -m' stranger
-refuses 'also as the second of a sum' 'stranger: give its map with -m' snapshot stranger
+refuses 'a profile of the same size that is no snapshot' 'stranger: its map is not known' stranger
+refuses 'also as the second of a sum' 'stranger: its map is not known' snapshot stranger
 mkprofile 4 100 >short
-refuses 'a profile of another size' 'short: give its map with -m' short
+refuses 'a profile of another size' 'short: its map is not known' short
 
 fails '-r without root' 'needs root' as_user readprofile -r
-refuses '-M on x86' 'no profiling multiplier, so nothing was reset' -M10
+refuses '-M on x86' 'no profiling multiplier, so nothing was reset*-r resets' -M10
 refuses '-r on a saved profile' 'snapshot: not the running' -r -p snapshot
 refuses '-r on the running profile and a saved one' 'snapshot: not the running' -r /proc/profile snapshot
 same 'none of them reset anything' yes "$(readprofile | has_workload)"
@@ -42,9 +45,7 @@ refuses 'another build of the same size' 'other.map: another build*chacha_permut
 refuses 'another build of another size' 'longer.map: does not fit /proc/profile' -m longer.map
 matches '--force takes it' "$(readprofile --force -m other.map)" '* chacha_renamed *'
 holds 'a map may have more than kallsyms' readprofile -m more.map
-if ! grep -qF "$release" "$samples/demo.txt"; then
-	refuses "the demo's kernel is another build" 'demo.map.gz' -m "$samples/demo.map.gz"
-fi
+refuses "the sample pair's kernel is another build" 'demo.map.gz' -m "$samples/demo.map.gz"
 
 grep -v ' _etext$' good.map >endless.map
 mount --bind endless.map /proc/kallsyms
@@ -56,8 +57,12 @@ cp /kernel/System.map.stub "/boot/System.map-$release"
 mkdir -p /usr/lib/debug/boot "/lib/modules/$release/build"
 cp longer.map /boot/System.map
 fails 'without root or a map, each place is listed' \
-	"kallsyms: all addresses are zero*$release: only a stub*-dbg*No such file*/boot/System.map: does not fit" \
+	"kallsyms: all addresses are zero: run as root*$release: only a stub*-dbg*No such file*/boot/System.map: does not fit" \
 	as_user readprofile
+cp other.map /boot/System.map
+fails 'without root, the order of names exposes a stale map' '/boot/System.map: another build*chacha_permute' as_user readprofile
+fails 'also one that is named' 'other.map: another build*chacha_permute' as_user readprofile -m other.map
+holds 'and a map may still have more' as_user readprofile -m more.map
 for place in /boot/System.map "/lib/modules/$release/build/System.map" "/lib/modules/$release/System.map" \
 	"/usr/lib/debug/boot/System.map-$release" "/boot/System.map-$release"; do
 	cp good.map "$place"
@@ -75,4 +80,4 @@ matches "another build's is passed over" "$status $(cat err out)" '0 chacha_perm
 
 holds '-r ignores -m' readprofile -m no-such-map -r
 same '-r has zeroed the counters' no "$(readprofile | has_workload)"
-refuses 'so the snapshot is no longer one' 'snapshot: give its map with -m' snapshot
+refuses 'so the snapshot is no longer one' 'snapshot: its map is not known' snapshot

@@ -4,7 +4,7 @@
 
 refuses 'with profiling off, the message names --enable' '/proc/profile: *--enable'
 refuses 'so does that of -r' '/proc/profile: *--enable' -r
-refuses 'and that of --run' '/proc/profile: *--enable' --run touch started
+refuses 'and that of an interval of the buffer' '/proc/profile: *--enable' /proc/profile --run touch started
 holds 'which started nothing' test ! -e started
 fails '--enable without root' 'needs root' as_user readprofile --enable
 for junk in junk sleep,2 -1 2x schedule,,2 32; do

@@ -39,3 +39,18 @@ eventually() {
 is_waiting() {
 	grep -q -e poll -e sigtimedwait "/proc/$1/wchan"
 }
+
+load_modules() {
+	for module; do
+		[ ! -f "/kernel/$module.ko" ] || insmod "/kernel/$module.ko" 2>/dev/null
+	done
+}
+
+# Mounts an ext4 in memory on the folder disk, with the file system as a module.
+mount_ext4() {
+	insmod /kernel/brd.ko rd_nr=1 rd_size=65536
+	load_modules crc16 crc32c_generic mbcache jbd2 ext4
+	gzip -dc </kernel/ext4.gz >/dev/ram0
+	mkdir disk
+	mount -t ext4 /dev/ram0 disk
+}

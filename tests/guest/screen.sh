@@ -40,12 +40,12 @@ random_bytes 600 &
 run 'echo earlier text; exec readprofile --watch=0.5'
 holds '--watch draws the table' eventually shows chacha_permute
 matches 'on the alternate screen, without a cursor' "$(state)" '1 0 *'
-matches 'with its heading on top' "$(screen | head -n 1)" '* ticks in * s, step 4, cpu mode*'
+matches 'with its heading on top' "$(screen | head -n 1)" '* ticks in * s, sampler at 997 Hz*'
 tmux resize-window -x 120 -y 24
 holds 'it follows a wider window' eventually is_wider_than 100
-tmux resize-window -x 60 -y 12
+tmux resize-window -x 60 -y 15
 sleep 2
-matches 'and a smaller one' "$(screen)" '* ticks in *chacha_permute*sampling error*'
+matches 'and a smaller one' "$(screen)" '[0-9]* ticks in *chacha_permute*Tasks: dd*CALLER*'
 tmux resize-window -x 80 -y 24
 tmux send-keys C-c
 holds 'Ctrl-C ends it' eventually shows 'status 0'
@@ -62,6 +62,21 @@ run 'exec readprofile --watch=600'
 holds 'it says what it is waiting for' eventually shows 'Measuring for 600 s'
 tmux send-keys q
 holds 'q ends it' eventually shows 'status 0'
+
+tmux new-window 'ash -i'
+tmux send-keys 'readprofile --watch=0.5' Enter
+eventually shows chacha_permute
+tmux send-keys C-z
+eventually shows Stopped
+tmux send-keys 'bg; sleep 1; fg; echo "status $?"' Enter
+sleep 4
+tmux send-keys q
+holds 'also after Ctrl-Z, bg and fg' eventually shows 'status 0'
+tmux kill-window
+
+run 'exec readprofile --top --duration 1'
+eventually shows status
+matches 'a bare --top fits the screen' "$(tmux capture-pane -p -S -1)" '*[0-9] ticks in *Tasks: dd*status 0*'
 
 run 'exec readprofile --watch=0.3 --count 2'
 eventually shows 'status 0'

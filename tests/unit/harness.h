@@ -19,4 +19,17 @@ struct rp_map *map_from(const void *bytes, size_t size, unsigned int flags, stru
 struct rp_profile *profile_from(const void *bytes, size_t size, const struct rp_map *map,
 				unsigned int flags, struct rp_error *err);
 
+struct text {
+	char *bytes; /* the caller frees them */
+	size_t size;
+};
+
+struct text capture_text(const struct rp_profile *profile, const struct rp_map *map);
+
+/* Gives the lines of a capture their last one, and reads them. NULL if they are refused. */
+struct rp_profile *capture_from(const char *lines, size_t size, struct rp_error *err);
+
+/* A sampled run of so many stacks, over a few functions, two modules and some unknown places. */
+struct rp_profile *random_run(uint64_t *seed, size_t stacks, bool recursive);
+
 #endif

@@ -1,6 +1,7 @@
 /* Random kernels at every shift, against a model that looks at one byte at a time. */
 #include <byteswap.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "harness.h"
 
@@ -122,20 +123,18 @@ static void model(const struct kernel *kernel, struct figures *figures)
 struct variant {
 	const char *name;
 	uint64_t start;
-	bool shuffled, swapped;
+	bool shuffled, swapped, saved;
 	struct rp_options options;
 };
 
 static int write_symbol(char *text, const struct symbol *symbol, uint64_t start)
 {
-	const bool padding = !symbol->code && symbol->offset % 2;
 	char size[16] = "";
 
 	if (symbol->size)
 		snprintf(size, sizeof(size), " %08x", symbol->size);
-	return sprintf(text, "%" PRIx64 "%s %c %sf%u\n", start + symbol->offset, size,
-		       symbol->code || padding ? 't' : 'd', padding ? "__pfx_" : "",
-		       symbol->offset);
+	return sprintf(text, "%" PRIx64 "%s %c f%u\n", start + symbol->offset, size,
+		       symbol->code ? 't' : 'd', symbol->offset);
 }
 
 static struct rp_map *write_map(const struct kernel *kernel, const struct variant *variant,
@@ -176,6 +175,18 @@ static struct rp_profile *write_profile(const struct kernel *kernel, const struc
 	return must(profile_from(words, (kernel->bins + 1) * sizeof(*words), map, 0, &err), &err);
 }
 
+/* The figures have to be the same from a capture, which has only some of the symbols. */
+static struct rp_profile *saved_and_read(struct rp_profile *profile, const struct rp_map *map)
+{
+	struct text text = capture_text(profile, map);
+	struct rp_error err;
+
+	rp_profile_free(profile);
+	profile = must(profile_from(text.bytes, text.size, NULL, 0, &err), &err);
+	free(text.bytes);
+	return profile;
+}
+
 static int take_row(void *user, const struct rp_row *row)
 {
 	struct figures *figures = user;
@@ -201,10 +212,14 @@ static void measure(const struct kernel *kernel, const struct variant *variant, 
 	struct rp_map *map = write_map(kernel, variant, seed);
 	struct rp_profile *profile = write_profile(kernel, map, variant->swapped);
 	struct rp_error err;
-	struct rp_report *report = must(rp_report_new(map, profile, &variant->options, &err), &err);
+	struct rp_report *report;
 
+	if (variant->saved)
+		profile = saved_and_read(profile, map);
+	report = must(rp_report_new(variant->saved ? NULL : map, profile, &variant->options, &err),
+		      &err);
 	memset(figures, 0, sizeof(*figures));
-	figures->start = variant->start;
+	figures->start = variant->saved ? 0 : variant->start;
 	rp_report_show(report, &display, figures);
 	figures->start = 0;
 	figures->total = rp_report_summary(report)->total;
@@ -247,6 +262,7 @@ int main(void)
 		{ .name = "at the top of memory", .start = UINT64_MAX - MOST_BYTES },
 		{ .name = "with shuffled lines", .start = 0xfffffff0, .shuffled = true },
 		{ .name = "in the other byte order", .start = 0x1000, .swapped = true },
+		{ .name = "from a capture", .start = 0x1000, .saved = true },
 		{ .name = "with all symbols and bins",
 		  .start = 0x1000,
 		  .options = { .all = true, .bins = RP_BINS_ALL, .sort = RP_SORT_LOAD } },

@@ -1,5 +1,8 @@
 /* The library's contracts that the command does not show. */
 #include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "harness.h"
 
@@ -112,10 +115,66 @@ static void test_errors(const struct rp_map *map)
 			err.code == RP_ERROR_MISMATCH,
 		"a wrong map is a mismatch");
 	forced = must(profile_from(longer, sizeof(longer), map, RP_FORCE, &err), &err);
-	verdict(rp_profile_save(forced, map, "/nonexistent/capture", &err) &&
-			err.code == RP_ERROR_MISMATCH,
-		"and is not saved beside the profile");
+	verdict(rp_profile_save(forced, map, "/dev/null", &err) && err.code == RP_ERROR_MISMATCH,
+		"and is not saved");
 	rp_profile_free(forced);
+}
+
+static bool is_refused(const char *text, const struct rp_profile *profile)
+{
+	struct rp_error err;
+	struct rp_map *map = must(map_from(text, strlen(text), 0, &err), &err);
+	struct rp_report *report = rp_report_new(map, profile, NULL, &err);
+
+	rp_report_free(report);
+	rp_map_free(map);
+	return !report && err.code == RP_ERROR_MISMATCH;
+}
+
+static void test_wrong_maps(const struct rp_map *map, const struct rp_profile *profile,
+			    const uint32_t *words)
+{
+	static const char swapped[] = "1000 T _stext\n1000 T b\n1038 T a\n1080 T _etext\n";
+	struct rp_error err;
+	struct rp_profile *forced =
+		must(profile_from(words, (BINS + 1) * sizeof(*words), map, RP_FORCE, &err), &err);
+
+	verdict(is_refused(swapped, profile), "a report refuses a map of other names");
+	verdict(is_refused("1000 T _stext\n1000 T a\n1038 T b\n1100 T _etext\n", profile),
+		"and one of another size");
+	verdict(!is_refused("5000 T _stext\n5000 T a\n5038 T b\n5080 T _etext\n", profile),
+		"but not one that has moved");
+	verdict(!is_refused(swapped, forced), "nor any for a profile that was forced");
+	rp_profile_free(forced);
+}
+
+static void test_second_commit(void)
+{
+	struct rp_error err;
+	struct rp_output *output = must(rp_output_open("/dev/null", &err), &err);
+	const int first = rp_output_commit(output, &err);
+
+	verdict(first == 0 && rp_output_commit(output, &err) && err.code == RP_ERROR_INPUT,
+		"a second commit is an error");
+	rp_output_free(output);
+}
+
+static void test_ignored_children(void)
+{
+	char damaged[] = "/tmp/readprofile-XXXXXX.gz";
+	const int fd = mkstemps(damaged, 3);
+	struct rp_error err;
+	struct rp_map *map;
+
+	signal(SIGCHLD, SIG_IGN);
+	map = rp_map_read("System.map-samples/demo.map.gz", 0, &err);
+	verdict(map, "a program that ignores SIGCHLD can read a .gz");
+	rp_map_free(map);
+	verdict(write(fd, "no gzip", 7) == 7 && !rp_map_read(damaged, 0, &err) &&
+			strstr(err.message, "gzip failed"),
+		"and still learns of a damaged one");
+	close(fd);
+	unlink(damaged);
 }
 
 int main(void)
@@ -129,6 +188,9 @@ int main(void)
 	test_walk(must(rp_report_diff(map, profile, map, profile, NULL, &err), &err), "D*abD");
 	test_arithmetic(map);
 	test_errors(map);
+	test_wrong_maps(map, profile, words);
+	test_second_commit();
+	test_ignored_children();
 	rp_profile_free(profile);
 	rp_map_free(map);
 	return 0;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "harness.h"
-#include "lib/report/report.h"
+#include "lib/report/statistics.h"
 
 #define TRIALS 200
 #define HOTTEST 30

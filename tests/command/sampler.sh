@@ -1,0 +1,31 @@
+#!/bin/sh
+# The real sampler, where this user may use it, on nothing but the test's own commands.
+. tests/lib.sh
+set -- --only-command --run dd if=/dev/zero of=/dev/null bs=1M
+
+attempt readprofile "$@" count=1
+if [ "$status" = 1 ] && grep -q 'cannot sample' err; then
+	echo "skip the real sampler: $(head -n 1 err)"
+	exit
+fi
+
+readprofile --save zeroes --frequency 5000 "$@" count=20000 2>err
+matches 'a command is sampled, with its stacks' "$(readprofile zeroes --format folded)" '*dd;*;vfs_read;*'
+near 'its ticks are its time' 25 "$(readprofile zeroes -J | member kernel)" "$(readprofile zeroes -J | member total | awk '{ print $1 / 5000 }')"
+
+# A fault may also hit a call that the sampler can do without, such as that for the build ID.
+also_expected='77 127'
+call=0 status=0
+while [ "$status" != 77 ]; do
+	call=$((call + 1))
+	echo earlier >kept
+	attempt env FAIL_AT=$call faulty-readprofile --top --save kept --frequency 20 --only-command --run true
+	case $status in
+	0 | 77) grep -q '^end ' kept ;;
+	1) grep -q '^readprofile: ' err && ! grep -q Sanitizer err && grep -q -e '^earlier' -e '^end ' kept ;;
+	*) false ;;
+	esac && [ -z "$(find . -name '.readprofile*')" ] && continue
+	fail "a fault in the sampler: call $call" "status $status" "$(cat err)"
+	exit
+done
+pass "the sampler survives $((call - 1)) faults"

@@ -1,0 +1,48 @@
+/* Any bytes as the records of two rings, one of which wraps. */
+#include <stdlib.h>
+
+#include "fuzz.h"
+#include "lib/source/collector.h"
+#include "tests/unit/rings.h"
+
+#define RING_SIZE 8192
+
+static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *map)
+{
+	struct rp_error err = { .message = "out of memory" };
+	struct rp_collector *collector = must(calloc(1, sizeof(*collector)), &err);
+	struct rp_profile *profile;
+
+	rp_collector_init(collector, map, rp_map_start(map));
+	collector->most_stacks = 40;
+	collector->period_ns = 1;
+	collector->timer_tick_ns = 4;
+	if (rp_code_add(&collector->code, map->modules[0], NULL, 0, &err) ||
+	    rp_rings_read(rings, UINT64_MAX, rp_collect, collector, &err) ||
+	    rp_tasks_sweep(&collector->tasks, &err))
+		abort();
+	profile = must(rp_collector_export(collector, &err), &err);
+	rp_collector_free(collector);
+	free(collector);
+	return profile;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const char text[] = "1000 T _stext\n1000 T a\n1020 t do_idle\n1040 t __do_softirq\n"
+				   "1080 T _etext\n5000 t f [m]\n5040 t a [m]\n";
+	struct rp_rings *rings = make_rings(2, RING_SIZE, UINT32_MAX - 103);
+	struct rp_error err;
+	struct rp_map *map = must(map_from(text, strlen(text), RP_MODULES, &err), &err);
+	struct rp_profile *profile;
+
+	write_bytes(&rings->items[0], data, size);
+	write_bytes(&rings->items[1], data + size / 16 * 8, size - size / 16 * 8);
+	profile = collect(rings, map);
+	fuzz_reports(NULL, profile);
+	fuzz_saving(profile);
+	rp_profile_free(profile);
+	rp_map_free(map);
+	free_rings(rings);
+	return 0;
+}

@@ -1,0 +1,23 @@
+#!/bin/sh
+# In a guest of another architecture: a short run of the sampler.
+. tests/guest/lib.sh
+load_modules af_alg algif_hash wp512
+
+readprofile --save run --top --run busy hash 2 >screen
+matches 'the screen names the function, its module and the task' "$(cat screen)" '* wp512_process_buffer [[]wp512] *Tasks: hash 9*'
+matches 'a stack leads from the system call into the module' \
+	"$(readprofile run --format folded --symbol wp512_process_buffer | sort -k2nr | head -n 1)" \
+	'hash;*vfs_write;*hash_sendmsg;*wp512_process_buffer [0-9]*'
+same 'no leaf is its own caller' '' "$(readprofile run --format folded | grep 'wp512_process_buffer;wp512_process_buffer')"
+readprofile -J --duration 1 >report
+holds 'an idle machine has next to no ticks' test "$(member total <report)" -lt 150
+near 'and is idle' 25 "$(member cpus <report)" "$(member idle <report)"
+
+if [ "$(uname -m)" = aarch64 ]; then
+	matches 'cycles' "$(readprofile --top=1 --event cycles --only-command --run busy hash 2)" \
+		'*sampler every 2000003 cycles* wp512_process_buffer [[]wp512] *'
+	matches 'and for the whole machine the time is that of /proc/stat' \
+		"$(readprofile -J --top=1 --event cycles --run busy hash 2)" '*"tick_ns": null*"time": {"kernel": [12].*wp512_process_buffer*'
+else
+	refuses 'cycles' 'no counter of cycles' --event cycles --duration 1
+fi

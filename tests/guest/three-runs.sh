@@ -1,0 +1,10 @@
+#!/bin/sh
+# In a guest: prints three captures of equal work, each after a line "run N".
+. tests/guest/lib.sh
+work='i=0; while [ $i -lt 6000 ]; do : >file; i=$((i + 1)); done'
+
+sh -c "$work"
+for run in 1 2 3; do
+	echo "run $run"
+	readprofile --save - --only-command --frequency 2000 --run sh -c "$work"
+done

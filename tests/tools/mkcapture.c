@@ -1,0 +1,59 @@
+/*
+ * Writes a large sampled capture, for the benchmark: so many distinct stacks, on so many CPUs.
+ *
+ *	mkcapture STACKS CPUS
+ */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "lib/profile/capture.h"
+
+#define FUNCTIONS 20000
+#define FUNCTION_SIZE 256
+#define TASKS 500
+#define FAN_OUT 4
+
+PRINTF_LIKE(2) static void put_line(struct rp_checksum *checksum, const char *format, ...)
+{
+	char line[128];
+	va_list args;
+
+	va_start(args, format);
+	rp_checksum_add(checksum, line, (size_t)vsnprintf(line, sizeof(line), format, args));
+	va_end(args);
+	fputs(line, stdout);
+}
+
+static uint32_t scattered(uint32_t number, uint32_t bound)
+{
+	return (uint32_t)(number * UINT64_C(2654435761) >> 8) % bound;
+}
+
+/* Each frame is the leaf of one stack, and has a few callees. */
+int main(int argc, char **argv)
+{
+	const uint32_t stacks = argc == 3 ? (uint32_t)strtoul(argv[1], NULL, 10) : 0;
+	const uint32_t cpus = argc == 3 ? (uint32_t)strtoul(argv[2], NULL, 10) : 0;
+	struct rp_checksum sum;
+	char end[RP_END_LINE_SIZE];
+
+	if (!stacks || !cpus)
+		return EXIT_FAILURE;
+	rp_checksum_init(&sum);
+	put_line(&sum, RP_CAPTURE_MAGIC "1\nsource sampler\nmode cpu\ntick_ns 1000000\n");
+	put_line(&sum, "duration_ns 1000000000\ntext %x unsized\n", FUNCTIONS * FUNCTION_SIZE);
+	for (uint32_t i = 0; i < FUNCTIONS; i++)
+		put_line(&sum, "symbol %" PRIx32 " %x t function_%" PRIu32 "\n", i * FUNCTION_SIZE,
+			 FUNCTION_SIZE, i);
+	for (uint32_t i = 0; i < TASKS; i++)
+		put_line(&sum, "task task_%" PRIu32 "\n", i);
+	for (uint32_t i = 0; i < stacks; i++)
+		put_line(&sum, "f %" PRIu32 " %" PRIx32 "\n", i ? i - (i - 1) / FAN_OUT : 0,
+			 scattered(i, FUNCTIONS) * FUNCTION_SIZE + i % FAN_OUT);
+	for (uint32_t i = 0; i < stacks; i++)
+		put_line(&sum, "s %" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu32 "\n", i,
+			 scattered(i, TASKS), i % cpus, 1 + i % 3);
+	rp_checksum_line(&sum, end);
+	return puts(end) < 0 || fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
