@@ -6,6 +6,10 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
+# What the command, its manual and its completion are installed as. It is not taken from the
+# environment, where it often means something else.
+NAME := readprofile
+
 # "make O=DIR" keeps a whole build in DIR, beside the usual one.
 O :=
 OBJ := $(or $(O),build)
@@ -13,6 +17,8 @@ PROGRAM := $(if $(O),$(O)/)readprofile
 LIBRARY := $(if $(O),$(O)/)libreadprofile.a
 
 VERSION := $(shell sed -n 's/^.define RP_VERSION "\(.*\)"/\1/p' readprofile.h)
+SONAME := libreadprofile.so.2
+SHARED := $(OBJ)/libreadprofile.so.$(VERSION)
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Wall -Wextra
 COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
@@ -21,14 +27,24 @@ objects = $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(1)))
 DISPLAYS := $(call objects,display/*.c)
 COMMAND := $(call objects,readprofile.c cmd/*.c $(EXTRA_SOURCES)) $(DISPLAYS)
 
-all: $(PROGRAM) $(LIBRARY)
+LIBRARY_OBJECTS := $(call objects,lib/*/*.c)
+
+all: $(PROGRAM) $(LIBRARY) $(SHARED)
 
 $(PROGRAM): $(COMMAND) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LDLIBS)
 
-$(LIBRARY): $(call objects,lib/*/*.c)
+$(LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
+
+# The objects serve the shared library too, and an archive that goes into a plugin.
+$(LIBRARY_OBJECTS): private BASE_FLAGS += -fPIC -fno-semantic-interposition
+
+# LDFLAGS=-static is meant for the command.
+$(SHARED): $(LIBRARY_OBJECTS) libreadprofile.sym
+	$(filter-out -static -static-pie,$(LINK)) -shared -Wl,-soname,$(SONAME) \
+		-Wl,--version-script=libreadprofile.sym -o $@ $(LIBRARY_OBJECTS) $(LDLIBS)
 
 $(OBJ)/%.o: %.c $(OBJ)/flags
 	@mkdir -p $(@D)
@@ -40,13 +56,19 @@ $(OBJ)/flags: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@
 
-DEMO := -m System.map-samples/demo.map.gz System.map-samples/demo.profile.gz
+DEMO := System.map-samples/demo.capture.gz
 
 demo: $(PROGRAM)
 	./$(PROGRAM) --top=10 $(DEMO)
+	./$(PROGRAM) --format flame --output-file $(OBJ)/demo.svg $(DEMO)
+	@echo 'The flame graph is $(OBJ)/demo.svg: open it in a browser.'
 
-chart: $(PROGRAM)
-	./$(PROGRAM) --top=12 --format svg --output-file docs/demo.svg $(DEMO)
+chart: demo
+	cp $(OBJ)/demo.svg docs
+
+$(OBJ)/completion: readprofile.bash FORCE
+	@mkdir -p $(@D)
+	sed 's/_readprofile/_$(NAME)/; $$s/readprofile$$/$(NAME)/' $< >$@
 
 $(OBJ)/readprofile.pc: readprofile.pc.in FORCE
 	@mkdir -p $(@D)
@@ -54,23 +76,27 @@ $(OBJ)/readprofile.pc: readprofile.pc.in FORCE
 
 # Calls $(1) with the mode, the source and the place of each installed file.
 define each_installed
-	$(call $(1),755,$(PROGRAM),$(BINDIR)/readprofile)
+	$(call $(1),755,$(PROGRAM),$(BINDIR)/$(NAME))
 	$(call $(1),644,$(LIBRARY),$(LIBDIR)/libreadprofile.a)
+	$(call $(1),755,$(SHARED),$(LIBDIR)/$(notdir $(SHARED)))
 	$(call $(1),644,$(OBJ)/readprofile.pc,$(LIBDIR)/pkgconfig/readprofile.pc)
 	$(call $(1),644,readprofile.h,$(INCLUDEDIR)/readprofile.h)
-	$(call $(1),644,readprofile.8,$(DATADIR)/man/man8/readprofile.8)
-	$(call $(1),644,readprofile.bash,$(DATADIR)/bash-completion/completions/readprofile)
+	$(call $(1),644,readprofile.8,$(DATADIR)/man/man8/$(NAME).8)
+	$(call $(1),644,$(OBJ)/completion,$(DATADIR)/bash-completion/completions/$(NAME))
 endef
 install_one = install -D -m $(1) $(2) "$(DESTDIR)$(3)"
 remove_one = rm -f "$(DESTDIR)$(3)"
 
-install: all $(OBJ)/readprofile.pc
+install: all $(OBJ)/readprofile.pc $(OBJ)/completion
 	$(call each_installed,install_one)
+	ln -sf $(notdir $(SHARED)) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libreadprofile.so"
 
 uninstall:
 	$(call each_installed,remove_one)
+	rm -f "$(DESTDIR)$(LIBDIR)/$(SONAME)" "$(DESTDIR)$(LIBDIR)/libreadprofile.so"
 
-SOURCES := Makefile README.md CHANGELOG.md .ci .clang-format .clang-tidy .shellcheckrc \
+SOURCES := Makefile README.md CHANGELOG.md .ci .clang-format .clang-tidy .shellcheckrc libreadprofile.sym \
 	$(addprefix readprofile.,c h 8 bash pc.in) cmd display docs examples lib System.map-samples tests
 
 TARBALL := readprofile-$(VERSION).tar.gz

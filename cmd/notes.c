@@ -62,7 +62,7 @@ static void note_once(const struct session *session, const struct rp_summary *su
 	if (given(request, CHOICES) && !all_ticks(summary) && !session->style.series)
 		say("no sample is of %s", origin_of(summary)->choice);
 	if (given(request, OPT(ANNOTATE)) && !summary->rows)
-		say("%s has no ticks", argument(request, OPT_ANNOTATE));
+		say("no function named %s has ticks", argument(request, OPT_ANNOTATE));
 	if (given(request, OPT(CALLERS)) && !is_sampled(summary))
 		say_error(&(struct rp_error){ .message = "the kernel's buffer has no callers",
 					      .remedy = RP_REMEDY_SAMPLE },

@@ -82,7 +82,7 @@ enum repetition {
 };
 
 struct option_spec {
-	const char *name;
+	char name[15];
 	char letter;
 	const char *argument; /* as --help shows it: "", " <file>" or "[=<n>]" */
 	const char *help;     /* NULL if that is the list of its words */

@@ -19,6 +19,10 @@ static int check_name(struct session *session, enum option_id id)
 	if (!rp_map_is_partial(map))
 		return fail(session->err, "%s: no function named %s in the text", rp_map_path(map),
 			    name);
+
+	/* The function may well exist, and to have no ticks is then its annotation. */
+	if (id == OPT_ANNOTATE)
+		return 0;
 	set_error(session->err, "%s: no function named %s has ticks, and a capture has no others",
 		  rp_map_path(map), name);
 	session->err->remedy = RP_REMEDY_MAP;

@@ -31,4 +31,25 @@ grep ' [A-TV-Z] ' build/symbols.txt | grep -v ' rp_' | complain 'the library exp
 grep -E ' U _*(std(out|err)|v?printf|puts|putchar|perror|v?(err|warn)x?|error|_?[eE]xit|abort|assert_fail)(_chk)?$' \
 	build/symbols.txt | complain 'the library prints or exits'
 grep -rn 'include "\(\.\./\)*lib/' readprofile.c cmd display | complain "the command uses the library's private headers"
+
+exported=$(nm -D --defined-only build/strict-gcc/libreadprofile.so.* | sed -n 's/.* T \([^@]*\).*/\1/p' | sort)
+clang -E -P readprofile.h | grep -o 'rp_[a-z_]*(' | tr -d '(' | sort >build/declared.txt
+echo "$exported" | diff - build/declared.txt | complain "the shared library does not export just the header's functions"
+
+# Each layer of the library may include, and call, only itself and those before it.
+above='map profile source report'
+for layer in base map profile source; do
+	for higher in $above; do
+		grep -rn "include \"lib/$higher/" lib/$layer | complain "lib/$layer includes lib/$higher"
+	done
+	above=${above#* }
+done
+nm -A build/strict-gcc/lib/*/*.o build/strict-gcc/cmd/*.o build/strict-gcc/display/*.o | sed 's|^build/strict-gcc/||' |
+	awk '{ sub(/:.*/, "", $1) } $2 == "U" { uses[$1, $3] } $2 == "T" { home[$3] = $1 }
+		END { for (use in uses) { split(use, part, SUBSEP); if (part[2] in home) print part[1], home[part[2]] } }' |
+	sort -u >build/calls.txt
+grep -q '^lib/report/.* lib/base/' build/calls.txt
+awk -F '[/ ]' 'BEGIN { order = " base map profile source report " }
+	$1 == "lib" && index(order, " " $2 " ") < index(order, " " $5 " ")' build/calls.txt | complain 'a layer calls a higher one'
+tsort build/calls.txt 2>&1 >/dev/null | complain 'files call each other'
 echo 'lint: clean'

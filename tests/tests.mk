@@ -50,6 +50,7 @@ $(OBJ)/bin: $(PROGRAM) $(TOOLS) FORCE
 	@$(call link_product,faulty-readprofile,$(OBJ)/faulty/readprofile)
 	@$(call link_product,fake-readprofile,$(FAKE))
 	@$(call link_product,program-1.0,$(OBJ)/tests/released/program-1.0)
+	@$(call link_product,own-calls,$(OBJ)/examples/own-calls)
 	@$(call link_product,hottest,$(OBJ)/examples/hottest)
 
 test-programs: $(PROGRAM) $(FAKE) $(UNIT_TESTS) $(TOOLS)
@@ -83,6 +84,17 @@ check-s390x:
 	@+$(SUBMAKE) O=build/s390x CC=$(CROSS_s390x)-gcc LDFLAGS=-static \
 		RUN="$$(command -v qemu-s390x)" check
 
+# The two static builds of docs/packaging.md, as they are written there.
+RECIPE = $$(grep '^make O=build/$(1) ' docs/packaging.md)
+
+check-board:
+	@+eval "$(call RECIPE,board) -s"
+	@qemu-arm build/board/readprofile --top=1 $(DEMO) | grep ^Tasks:
+
+check-size:
+	@+eval "$(call RECIPE,small) -s"
+	@wc -c build/small/readprofile | awk '{ print } $$1 > 300000 { exit 1 }'
+
 build/guest: FORCE
 	@+$(SUBMAKE) O=$@ LDFLAGS=-static guest-programs
 
@@ -100,15 +112,31 @@ fuzz:
 	@+$(SUBMAKE) O=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs
 	@sh tests/fuzz/run.sh build/fuzz $(FUZZ_OPTIONS)
 
-bench: $(OBJ)/bin
-	@$(TEST_ENVIRONMENT) READPROFILE="$(abspath $(PROGRAM))" sh tests/bench/run.sh $(PARTS)
+BENCH_ENVIRONMENT = $(TEST_ENVIRONMENT) READPROFILE="$(abspath $(PROGRAM))" \
+	PLAIN_READ="$(abspath $(OBJ))/tests/tools/plain-read"
+PERF_HEADING := '\n| Beside perf | readprofile | Peer | Times as much |\n|---|---|---|---|\n'
+
+# One after the other, even under -j.
+bench:
+	@+for part in classic stacks perf kernel; do $(SUBMAKE) bench-$$part || exit; done
+
+bench-classic: $(OBJ)/bin
+	@$(BENCH_ENVIRONMENT) sh tests/bench/classic.sh $(PARTS)
+
+bench-stacks: $(OBJ)/bin
+	@$(BENCH_ENVIRONMENT) sh tests/bench/stacks.sh
+
+bench-perf: $(OBJ)/bin $(GUEST_TOOLS)
+	@printf $(PERF_HEADING)
+	@$(BENCH_ENVIRONMENT) PATH="$(abspath $(OBJ))/tests/guest:$(abspath $(OBJ))/tests/tools:$$PATH" \
+		sh tests/bench/perf.sh
 
 bench-kernel: build/guest
-	@printf '| Kernel | ms | Reading, ms | Times reading | Peak MiB |\n|---|---|---|---|---|\n'
-	@for series in 6.1 6.12; do sh tests/guest/boot.sh $$series tests/guest/bench.sh profile=2 || exit; done
+	@printf $(PERF_HEADING)
+	@BORROW=perf sh tests/guest/boot.sh 6.12 tests/bench/perf.sh
 
 lint:
 	@+sh tests/lint.sh '$(BASE_FLAGS)'
 
 .PHONY: test-programs guest-programs fuzz-programs check check-stub check-sanitized check-musl check-armhf \
-	check-s390x check-kernel record-demo fuzz bench bench-kernel lint
+	check-s390x check-board check-size check-kernel record-demo fuzz bench bench-classic bench-stacks bench-perf bench-kernel lint

@@ -151,7 +151,7 @@ static int inherit(const struct rp_output *output, const struct stat *old, mode_
 static int open_stream(struct rp_output *output, const char *path, mode_t mode,
 		       struct rp_error *err)
 {
-	struct stat old;
+	struct stat old = { 0 };
 	const int fd = open_descriptor(output, path, mode, &old);
 
 	if (fd < 0)

@@ -93,7 +93,7 @@ static inline uint32_t rp_table_put(struct rp_table *table, uint64_t key)
 /* Most keys are two numbers of 32 bits. */
 static inline uint64_t rp_key(uint32_t high, uint32_t low)
 {
-	return (uint64_t)high << 32 | low;
+	return high * (UINT64_C(1) << 32) + low;
 }
 
 static inline uint32_t rp_high(uint64_t key)

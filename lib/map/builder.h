@@ -102,6 +102,7 @@ HOT_INLINE bool rp_is_symbol(const struct rp_found *found)
 HOT_INLINE bool rp_builder_has_name(const struct rp_builder *builder, const struct rp_found *found)
 {
 	return builder->last_length == strlen(RP_PREFIX) + found->length && !found->size &&
+	       builder->pool.data &&
 	       memcmp((const char *)builder->pool.data + builder->pool.used - 1 - found->length,
 		      found->name, found->length) == 0;
 }

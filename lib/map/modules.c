@@ -37,6 +37,13 @@ static int add_string(struct rp_buffer *text, struct rp_span string, struct rp_e
 	return rp_buffer_append(text, "", 1, err);
 }
 
+static bool is_last_module(const struct rp_tagged *tagged, struct rp_span module)
+{
+	return tagged->text.used && tagged->module_length == module.length &&
+	       memcmp((const char *)tagged->text.data + tagged->module, module.text,
+		      module.length) == 0;
+}
+
 int rp_tagged_add(struct rp_tagged *tagged, const struct rp_found *found, struct rp_span module,
 		  struct rp_error *err)
 {
@@ -46,8 +53,7 @@ int rp_tagged_add(struct rp_tagged *tagged, const struct rp_found *found, struct
 		return 0;
 
 	/* The lines of a module stand together, so its name is stored once. */
-	if (tagged->module_length != module.length || !tagged->text.used ||
-	    memcmp((const char *)tagged->text.data + tagged->module, module.text, module.length)) {
+	if (!is_last_module(tagged, module)) {
 		tagged->module = (uint32_t)tagged->text.used;
 		tagged->module_length = module.length;
 		if (add_string(&tagged->text, module, err))

@@ -126,7 +126,7 @@ int rp_diff_match(struct rp_diff *diff, const struct rp_options *options, struct
 {
 	struct matcher matcher = { .diff = diff, .literal = options->by != RP_BY_FUNCTION };
 	uint32_t *numbers = NULL;
-	int rc = 0;
+	int rc = rp_buffer_reserve(&matcher.leaders, 0, err);
 
 	for (size_t i = 0; !rc && i < diff->run_count; i++)
 		rc = add_run(&matcher, &diff->runs[i], err);

@@ -85,6 +85,8 @@ int rp_graph_of_diff(struct rp_graph *graph, const struct rp_diff *diff,
 	int rc = rp_diff_check_stacks(diff, err);
 	uint32_t count;
 
+	if (!rc)
+		rc = rp_buffer_reserve(&growing.kept, 0, err);
 	for (size_t i = 0; !rc && i < diff->run_count; i++)
 		rc = add_run(&growing, &diff->runs[i], options, err);
 	count = rp_table_count(&graph->tree.nodes);

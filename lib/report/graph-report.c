@@ -102,7 +102,7 @@ static void add_tasks(const struct making *making)
 {
 	struct rp_graph *graph = making->graph;
 
-	for (uint32_t i = 0; i < graph->task_count; i++) {
+	for (uint32_t i = 0; making->tasks && i < graph->task_count; i++) {
 		const char *name = rp_names_at(graph->paths.tasks, i);
 
 		making->tasks[i] = graph->function_count + i;

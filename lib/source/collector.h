@@ -43,8 +43,8 @@ struct rp_collector {
 /* The collector is all zeroes before. The core's text is at this address. */
 void rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address);
 
-/* A visitor for rp_rings_read(). */
-int rp_collect(void *collector, const struct rp_record *record, struct rp_error *err);
+/* A visitor for rp_rings_read(), whose user is the collector. */
+int rp_collect(void *user, const struct rp_record *record, struct rp_error *err);
 
 /* The stacks so far as a profile, of whose origin only the source is filled in. */
 struct rp_profile *rp_collector_export(const struct rp_collector *collector, struct rp_error *err);

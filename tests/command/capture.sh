@@ -37,6 +37,9 @@ refuses 'a compression suffix' 'refused.gz: *uncompressed' small --save refused.
 matches '-v shows offsets' "$(readprofile one -v 2>err)" '0000000000000000 a *0000000000000038 b *'
 prints 'and with its map addresses' "$(readprofile small -va 2>err)" -m small.map one -va
 refuses '-a asks for the map' 'only the symbols with ticks*-m' one -a
+attempt readprofile one --annotate idle
+matches 'a function without ticks has an empty annotation' "$status $(cat out err)" '0 *no function named idle has ticks'
+refuses 'and no callers' 'no function named idle has ticks*-m' one --callers idle
 prints '--lookup takes an offset' 'b+0x2/0x48' one --lookup 3a
 refuses 'and outside its symbols asks for the map' 'no symbol at 0x103a*-m' one --lookup 103a
 prints 'with which it takes an address' 'b+0x2/0x48' -m small.map one --lookup 103a

@@ -27,13 +27,13 @@ exits '7 1' sh -c 'exit 7'
 exits '137 1' sh -c 'kill -9 $$'
 exits '127 0' no-such-command
 exits '126 0' ./run
-echo 'exit $1' >script
+echo 'exit 5' >script
 chmod +x script
-exits '5 1' ./script 5
+exits '5 1' ./script
 also_expected=
 matches '--run ends option parsing' "$(readprofile --run echo -J --help)" '-J --help*total*'
-same 'the command has no signal blocked, and ignores none of ours' "$(grep Sig[BI] /proc/self/status | cut -c 1-7,21-23)" \
-	"$(readprofile --output-file report --run grep Sig[BI] /proc/self/status | cut -c 1-7,21-23)"
+same 'the command has no signal blocked, and ignores none of ours' "$(grep 'Sig[BI]' /proc/self/status | cut -c 1-7,21-23)" \
+	"$(readprofile --output-file report --run grep 'Sig[BI]' /proc/self/status | cut -c 1-7,21-23)"
 readprofile --save - --run echo chatter >piped 2>err
 same "with --save -, the command's output goes to stderr" 'chatter 95' "$(cat err) $(readprofile piped -J | member total)"
 

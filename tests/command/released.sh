@@ -21,3 +21,6 @@ for first in pair buffer-1; do
 beta 4 58 cpu'
 done
 gives 'and what it saves reads here' 'alpha=10 beta=36 gamma=6 *unknown*=6 total=52' saved
+
+sed -n '/^readprofile capture format/,/^end /p' "$top/readprofile.8" >example
+prints "the manual's example" 'dd;vfs_write;ext4_match 17' example --format folded

@@ -12,6 +12,7 @@ fi
 readprofile --save zeroes --frequency 5000 "$@" count=20000 2>err
 matches 'a command is sampled, with its stacks' "$(readprofile zeroes --format folded)" '*dd;*;vfs_read;*'
 near 'its ticks are its time' 25 "$(readprofile zeroes -J | member kernel)" "$(readprofile zeroes -J | member total | awk '{ print $1 / 5000 }')"
+matches "the library's example samples itself" "$(own-calls)" '* > *getrandom*'
 
 # A fault may also hit a call that the sampler can do without, such as that for the build ID.
 also_expected='77 127'

@@ -13,7 +13,7 @@ record new 6.12 ''
 record debug 6.12 slub_debug=FZP
 
 matches 'runs of two boots of one build add up' "$(readprofile new1 debug2 -J)" '*"runs": 2,*'
-refuses 'those of two builds do not' 'new1: its build ID is *, but that of old1 is ' old1 new1
+refuses 'those of two builds do not' 'old1: another build than new1' old1 new1
 
 readprofile new1 new2 new3 --diff old1 --diff old2 --diff old3 --format csv >changes
 holds '6.1 against 6.12 has rows on both sides' test "$(grep -c ',$' changes)" -gt 100

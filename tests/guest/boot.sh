@@ -46,7 +46,7 @@ cp "$build/readprofile" "$build/tests/tools/mkprofile" "$build/tests/tools/plain
 	"$build/tests/tools/cost" "$build/tests/guest/busy" "$root/usr/local/bin"
 cp "$kernel"/*.ko "$kernel/System.map.stub" "$root/kernel"
 cp -R README.md readprofile.8 System.map-samples "$root/src"
-cp -R tests/lib.sh tests/guest tests/bench "$root/src/tests"
+cp -R tests/lib.sh tests/guest "$root/src/tests"
 cp tests/guest/init "$root"
 cp "$job" "$root/job"
 [ "$build" != build/guest ] || add_native_tools

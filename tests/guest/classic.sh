@@ -69,8 +69,7 @@ for place in /boot/System.map "/lib/modules/$release/build/System.map" "/lib/mod
 	matches "without root, $place is found" "$(as_user readprofile -J)" "{\"map\": \"$place\"*chacha_permute*"
 done
 
-mkprofile 16 8 0=3 >tiny
-readprofile -m /kernel/vmlinux tiny --save tiny
+mkprofile 16 8 0=3 | readprofile -m /kernel/vmlinux - --save tiny
 cp /kernel/vmlinux "/usr/lib/debug/boot/vmlinux-$release"
 attempt readprofile tiny --annotate entry
 matches 'an installed vmlinux is found, and without objdump the bins still show' "$status $(cat err out)" \

@@ -73,7 +73,7 @@ finish
 matches '--watch carries on after a reset' "$status $(wc -l <out) $(cat err)" '0 2 *reset during the interval*'
 
 load_modules af_alg algif_hash wp512
-attempt buffer --save module --run busy hash 3
+attempt buffer --save module --format classic --run busy hash 3
 case $(uname -r) in
 6.1.*) same 'time in a module is *unknown*' '0 *unknown* ' "$status $(busiest <out) $(cat err)" ;;
 *)

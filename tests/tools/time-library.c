@@ -4,13 +4,13 @@
 
 #include "readprofile.h"
 
-#define ROUNDS 15
+#define ROUNDS 5
 
 enum step {
-	MAP,
-	PROFILE,
+	OPEN,
 	REPORT,
 	WALK,
+	GRAPH,
 	DIFF,
 	STEPS
 };
@@ -41,25 +41,27 @@ static int add_bin(void *sum, const struct rp_row *row, const struct rp_bin *bin
 
 static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 {
-	struct rp_map *map;
+	struct rp_map *map = NULL;
 	struct rp_profile *profile;
 	struct rp_report *report, *diff;
+	struct rp_graph *graph;
 	uint64_t sum = 0;
 	bool done;
 
 	clock_gettime(CLOCK_MONOTONIC, &watch->last);
-	map = rp_map_read(paths[0], 0, err);
-	lap(watch, MAP);
-	profile = map ? rp_profile_read(paths[1], map, 0, err) : NULL;
-	lap(watch, PROFILE);
+	profile = rp_profile_open(paths[0], paths[1], 0, &map, err);
+	lap(watch, OPEN);
 	report = profile ? rp_report_new(map, profile, NULL, err) : NULL;
 	lap(watch, REPORT);
 	if (report)
 		rp_report_show(report, &(struct rp_display){ .bin = add_bin }, &sum);
 	lap(watch, WALK);
-	diff = report ? rp_report_diff(map, profile, map, profile, NULL, err) : NULL;
+	graph = report ? rp_graph_new(report, NULL, err) : NULL;
+	lap(watch, GRAPH);
+	diff = graph ? rp_report_diff(map, profile, map, profile, NULL, err) : NULL;
 	lap(watch, DIFF);
 	done = diff != NULL;
+	rp_graph_free(graph);
 	rp_report_free(diff);
 	rp_report_free(report);
 	rp_profile_free(profile);
@@ -69,11 +71,11 @@ static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 
 int main(int argc, char **argv)
 {
-	struct rp_error err = { .message = "usage: time-library MAP PROFILE" };
+	struct rp_error err = { .message = "usage: time-library PROFILE [MAP]" };
 	struct watch watch = { 0 };
 
 	for (int round = 0; round < ROUNDS; round++) {
-		if (argc != 3 || !time_round(&watch, argv + 1, &err)) {
+		if (argc < 2 || !time_round(&watch, argv + 1, &err)) {
 			fprintf(stderr, "%s\n", err.message);
 			return EXIT_FAILURE;
 		}

@@ -40,11 +40,12 @@ void free_rings(struct rp_rings *rings)
 void write_bytes(const struct rp_ring *ring, const void *bytes, size_t size)
 {
 	uint8_t *data = (uint8_t *)(ring->control + 1);
+	const size_t start = (size_t)(ring->control->head % ring->size);
+	const size_t first = (size_t)rp_min(size, ring->size - start);
 
-	for (size_t i = 0; i < size; i++) {
-		data[ring->control->head % ring->size] = ((const uint8_t *)bytes)[i];
-		ring->control->head = (uint32_t)(ring->control->head + 1);
-	}
+	memcpy(data + start, bytes, first);
+	memcpy(data, (const uint8_t *)bytes + first, size - first);
+	ring->control->head = (uint32_t)(ring->control->head + size);
 }
 
 void write_sample(const struct rp_ring *ring, uint64_t time, uint32_t tid, const uint64_t *chain)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Times readprofile beside util-linux and beside plain reading, and prints tables in Markdown.
-#   run.sh [captures|reports|all-reports|sums|sizes|library|vmlinux]...
+#   classic.sh [captures|reports|all-reports|sums|sizes|library|vmlinux]...
 # CAPTURES is a folder of captures, as for the tests; without it the demo's is the only one.
 # VMLINUX is the vmlinux of the main capture, which is amd64-6.12-p2 if there is one.
 # shellcheck disable=SC2086 # options and commands are several words
@@ -8,7 +8,7 @@
 ours=$READPROFILE
 theirs=${UTIL_LINUX:-/usr/sbin/readprofile}
 plain=$BUILD/tests/tools/plain-read
-needs benchmark hyperfine "$theirs" /usr/bin/time || exit 1
+needs benchmark hyperfine "$theirs" || exit 1
 
 # medians COMMAND...: their times in ms. Rounds take turns, so that drift hits all alike.
 medians() {
@@ -23,8 +23,8 @@ medians() {
 }
 
 peak() {
-	/usr/bin/time -o peak -f %M "$@" >/dev/null 2>log || { cat log >&2 && exit 1; }
-	awk '{ printf "%.1f", $1 / 1024 }' peak
+	cost .cost "$@" >/dev/null 2>log || { cat log >&2 && exit 1; }
+	cut -d' ' -f3 .cost
 }
 
 heading() {
@@ -73,7 +73,7 @@ reports() {
 			sed "s|$1/profile|FILE|; s|$1/map|MAP|; s|$hottest|NAME|"
 		set +f
 	done
-	rm saved saved.map
+	rm saved
 }
 
 # sum LABEL FOLDER PROFILES
@@ -125,9 +125,9 @@ sizes() {
 
 library() {
 	generate_all
-	heading 'Through the library | Map, ms | Profile, ms | Report, ms | Walk of its bins, ms | Diff, ms'
+	heading 'Through the library | Open, ms | Report, ms | Walk of its bins, ms | Graph, ms | Diff, ms'
 	for folder in $main tiny large shuffled dense; do
-		echo "| $folder $("$BUILD/tests/tools/time-library" $folder/map $folder/profile)"
+		echo "| $folder $("$BUILD/tests/tools/time-library" $folder/profile $folder/map)"
 	done
 }
 

@@ -1,0 +1,77 @@
+#!/bin/sh
+# Sets the sampler beside tuned perf, with one event, frequency and workload, and prints the rows of
+# a table. In a guest both sample the whole machine, and anywhere else only their own command.
+# shellcheck disable=SC2086 # options and commands are several words
+. tests/lib.sh
+ours=${READPROFILE:-readprofile}
+flamegraph=$(command -v flamegraph.pl || echo /usr/share/perl5/Devel/NYTProf/flamegraph.pl)
+needs 'the benchmark beside perf' perf || exit 1
+if [ -n "$READPROFILE_GUEST" ]; then
+	place=guest scope='' wide=-a rounds=3
+else
+	place=native scope=--only-command wide='' rounds=11
+fi
+record="perf record -q $wide -g -e cpu-clock:k --no-bpf-event -B -N"
+
+# measure FILE COMMAND...: adds a line "WALL-MS CPU-MS PEAK-MIB" to the file.
+measure() {
+	file=$1
+	shift
+	cost .cost "$@" >/dev/null 2>log || { cat log >&2 && exit 1; }
+	cat .cost >>"$file"
+}
+
+# median FILE FIELD
+median() {
+	sort -n -k "$2" "$1" | awk -v field="$2" '{ value[NR] = $field } END { print value[int((NR + 1) / 2)] }'
+}
+
+# row LABEL UNIT OURS THEIRS
+row() {
+	awk "BEGIN { printf \"| $1, $place | %.1f $2 | %.1f $2 | %.2f |\\n\", $3, $4, ($4) / ($3) }"
+}
+
+# The rounds take turns, so that drift hits all alike.
+for _ in $(seq $rounds); do
+	measure answer $ours --top $scope --run true
+	measure answer.perf sh -c "$record -F 997 true && perf report --stdio -g none --sort sym"
+	measure answer.read "${PLAIN_READ:-plain-read}" /proc/kallsyms
+done
+row 'An answer for a command that does nothing' ms "$(median answer 1)" "$(median answer.perf 1)"
+row 'The same, beside only reading kallsyms' ms "$(median answer 1)" "$(median answer.read 1)"
+
+printf 'busy %s 1.5\n' files pipe tcp fork >mixed
+for _ in 1 2 3; do
+	measure sampling $ours --save capture --frequency 10000 $scope --run sh mixed
+	$ours capture -J | member lost >>losses
+	measure sampling.perf $record -F 10000 -o mixed.data sh mixed
+done
+row 'CPU time to sample for 6 s at 10 kHz' ms "$(median sampling 2)" "$(median sampling.perf 2)"
+row 'Peak memory for that' MiB "$(median sampling 3)" "$(median sampling.perf 3)"
+samples=$($ours capture -J | member total)
+row "The file, of $samples samples ($(xargs <losses) lost)" KB "$(wc -c <capture) / 1000" "$(wc -c <mixed.data) / 1000"
+
+blocks=$((rounds * rounds * 20000))
+work="cost work dd if=/dev/zero of=/dev/null bs=1k count=$blocks"
+for _ in $(seq $rounds); do
+	measure spare $ours --save scratch --frequency 10000 $scope --run $work && cat work >>slowed
+	measure spare $record -F 10000 -o scratch.data $work && cat work >>slowed.perf
+done
+row "A workload's own time at 10 kHz" ms "$(median slowed 1)" "$(median slowed.perf 1)"
+
+# This does the work of stackcollapse-perf.pl, in less time.
+cat >collapse <<'AWK'
+/^[^\t]/ { task = $1; next }
+NF { sub(/\+0x.*/, "", $2); stack = ";" $2 stack; next }
+{ count[task stack]++; stack = "" }
+END { for (stack in count) print stack, count[stack] }
+AWK
+for _ in $(seq $rounds); do
+	measure table $ours capture --top
+	measure table.perf perf report -i mixed.data --stdio -g none --sort sym --children
+	[ -f "$flamegraph" ] || continue
+	measure flame $ours capture --format flame
+	measure flame.perf sh -c "perf script -i mixed.data | awk -f collapse | perl $flamegraph"
+done
+row 'The table from that file' ms "$(median table 1)" "$(median table.perf 1)"
+[ ! -f "$flamegraph" ] || row 'The flame graph' ms "$(median flame 1)" "$(median flame.perf 1)"
