@@ -39,7 +39,8 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 	$(AR) rcs $@ $^
 
 # The objects serve the shared library too, and an archive that goes into a plugin.
-$(LIBRARY_OBJECTS): private BASE_FLAGS += -fPIC -fno-semantic-interposition
+LIBRARY_FLAGS := -fPIC -fno-semantic-interposition
+$(LIBRARY_OBJECTS): private BASE_FLAGS += $(LIBRARY_FLAGS)
 
 # LDFLAGS=-static is meant for the command.
 $(SHARED): $(LIBRARY_OBJECTS) libreadprofile.sym
@@ -51,7 +52,7 @@ $(OBJ)/%.o: %.c $(OBJ)/flags
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
 # Changes when the flags do, so that everything is built again. "make install" takes what is there.
-$(OBJ)/flags: export FLAGS = $(COMPILE) $(LDFLAGS) $(LDLIBS)
+$(OBJ)/flags: export FLAGS = $(COMPILE) $(LIBRARY_FLAGS) $(LDFLAGS) $(LDLIBS)
 $(OBJ)/flags: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@

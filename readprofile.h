@@ -181,10 +181,11 @@ struct rp_origin {
 	uint64_t cpus;
 	uint64_t kernel_ns, user_ns, idle_ns; /* of all CPUs together */
 	uint64_t lost, throttled;	      /* samples that the kernel dropped, or did not take */
-	uint64_t shortened;		      /* ticks that were counted without their callers */
-	uint64_t missing;		      /* ticks of kernel time that the buffer lacks */
-	char command[64];		      /* its name only */
-	char choice[128];		      /* the tasks and CPUs chosen; empty for all */
+	uint64_t unsampled_ns; /* the time of chosen processes that no sample stands for */
+	uint64_t shortened;    /* ticks that were counted without their callers */
+	uint64_t missing;      /* ticks of kernel time that the buffer lacks */
+	char command[64];      /* its name only */
+	char choice[128];      /* the tasks and CPUs chosen; empty for all */
 	char release[72], build_id[72], boot[40];
 };
 

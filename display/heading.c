@@ -8,6 +8,8 @@
 
 #define NS_PER_SECOND 1000000000
 #define NS_PER_MS 1000000
+#define FEW_TICKS 20
+#define SMALL_PART 5 /* one in so many */
 
 PRINTF_LIKE(2) static void add(struct heading *heading, const char *format, ...)
 {
@@ -129,6 +131,13 @@ static void add_time(struct heading *heading, const char *kind, uint64_t ns)
 		add(heading, "%s%s %.2f s", comma(heading), kind, seconds(ns));
 }
 
+/* Every task leaves part of a tick over. */
+static bool is_much_unsampled(const struct rp_origin *origin)
+{
+	return is_any(origin->unsampled_ns) && origin->unsampled_ns / FEW_TICKS > origin->tick_ns &&
+	       origin->unsampled_ns > (origin->kernel_ns + origin->user_ns) / SMALL_PART;
+}
+
 static void add_losses(struct heading *heading, const struct rp_origin *origin)
 {
 	if (is_any(origin->lost))
@@ -137,6 +146,9 @@ static void add_losses(struct heading *heading, const struct rp_origin *origin)
 	if (is_any(origin->throttled))
 		add(heading, "%s%" PRIu64 " sample%s throttled", comma(heading), origin->throttled,
 		    plural(origin->throttled));
+	if (is_much_unsampled(origin))
+		add(heading, "%s%.2f s unsampled (tasks shorter than a tick)", comma(heading),
+		    seconds(origin->unsampled_ns));
 	if (is_any(origin->shortened))
 		add(heading, "%s%" PRIu64 " without callers (too many stacks)", comma(heading),
 		    origin->shortened);

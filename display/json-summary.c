@@ -100,6 +100,7 @@ static void put_origin(struct members to, const struct rp_origin *origin)
 	put_figure(to, "tick_ns", origin->tick_ns);
 	put_figure(to, "lost", origin->lost);
 	put_figure(to, "throttled", origin->throttled);
+	put_measure(to, "unsampled", seconds(origin->unsampled_ns), 4);
 	put_figure(to, "shortened", origin->shortened);
 	put_figure(to, "missing", origin->missing);
 	put_time(to, origin);

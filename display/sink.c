@@ -20,6 +20,20 @@ int sink_flush(struct sink *sink)
 	return sink_status(sink);
 }
 
+void put_bytes(struct sink *sink, const char *bytes, size_t length)
+{
+	const size_t most = sizeof(sink->buffer);
+
+	for (; length > most; bytes += most, length -= most)
+		memcpy(sink_push(sink, most), bytes, most);
+	memcpy(sink_push(sink, length), bytes, length);
+}
+
+void put_string(struct sink *sink, const char *string)
+{
+	put_bytes(sink, string, strlen(string));
+}
+
 void put_format(struct sink *sink, const char *format, ...)
 {
 	char text[1024];

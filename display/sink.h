@@ -36,23 +36,12 @@ static inline char *sink_push(struct sink *sink, size_t length)
 	return sink->buffer + sink->used - length;
 }
 
-static inline void put_bytes(struct sink *sink, const char *bytes, size_t length)
-{
-	const size_t most = sizeof(sink->buffer);
-
-	for (; length > most; bytes += most, length -= most)
-		memcpy(sink_push(sink, most), bytes, most);
-	memcpy(sink_push(sink, length), bytes, length);
-}
-
-static inline void put_string(struct sink *sink, const char *string)
-{
-	put_bytes(sink, string, strlen(string));
-}
+void put_bytes(struct sink *sink, const char *bytes, size_t length);
+void put_string(struct sink *sink, const char *string);
 
 static inline void put_char(struct sink *sink, char c)
 {
-	put_bytes(sink, &c, 1);
+	*sink_push(sink, 1) = c;
 }
 
 /* For lines of our own, under 1 KiB. */

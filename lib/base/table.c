@@ -30,7 +30,7 @@ static int grow_slots(struct rp_table *table, size_t keys, struct rp_error *err)
 	return 0;
 }
 
-int rp_table_reserve(struct rp_table *table, size_t more, struct rp_error *err)
+int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err)
 {
 	const uint32_t count = rp_table_count(table);
 
@@ -53,13 +53,6 @@ int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct
 	*rp_table_at(table, rp_table_count(table)) = (struct rp_pair){ key, value };
 	table->pairs.used += sizeof(struct rp_pair);
 	return 0;
-}
-
-struct rp_pair *rp_table_get(struct rp_table *table, uint64_t key, struct rp_error *err)
-{
-	if (rp_table_reserve(table, 1, err))
-		return NULL;
-	return rp_table_at(table, rp_table_put(table, key));
 }
 
 static int by_key(const void *left, const void *right)

@@ -26,14 +26,10 @@ struct rp_names {
 
 #pragma GCC visibility push(hidden)
 
-/* Makes room for so many calls of rp_table_put(), which then cannot fail. */
-int rp_table_reserve(struct rp_table *table, size_t more, struct rp_error *err);
+int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 
 /* For a key that is known to be new. It is not hashed until the next reserve, if there is one. */
 int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
-
-/* Reserves and puts. Returns the key's pair, which moves when the table grows, or NULL. */
-struct rp_pair *rp_table_get(struct rp_table *table, uint64_t key, struct rp_error *err);
 
 /* Orders the pairs by key. After that the table can only be gone through, and freed. */
 void rp_table_sort(struct rp_table *table);
@@ -57,6 +53,17 @@ static inline uint32_t rp_table_count(const struct rp_table *table)
 static inline struct rp_pair *rp_table_at(const struct rp_table *table, uint32_t number)
 {
 	return (struct rp_pair *)table->pairs.data + number;
+}
+
+/* Makes room for so many calls of rp_table_put(), which then cannot fail. */
+static inline int rp_table_reserve(struct rp_table *table, size_t more, struct rp_error *err)
+{
+	const size_t count = rp_table_count(table);
+
+	if (usually(table->indexed == count && more < table->slot_count / 2 - count &&
+		    table->pairs.capacity - table->pairs.used > more * sizeof(struct rp_pair)))
+		return 0;
+	return rp_table_grow(table, more, err);
 }
 
 /* The slot that has the key, or else the empty one where it belongs. */
@@ -88,6 +95,15 @@ static inline uint32_t rp_table_put(struct rp_table *table, uint64_t key)
 		*slot = (uint32_t)++table->indexed;
 	}
 	return *slot - 1;
+}
+
+/* Reserves and puts. Returns the key's pair, which moves when the table grows, or NULL. */
+static inline struct rp_pair *rp_table_get(struct rp_table *table, uint64_t key,
+					   struct rp_error *err)
+{
+	if (rp_table_reserve(table, 1, err))
+		return NULL;
+	return rp_table_at(table, rp_table_put(table, key));
 }
 
 /* Most keys are two numbers of 32 bits. */

@@ -7,6 +7,7 @@
 #include "fields.h"
 
 #define ESCAPED_SIZE (4 * RP_NAME_MAX + 1)
+#define FRAMES_PER_LINE 8 /* which then fits a console */
 #define LINE_SIZE (ESCAPED_SIZE + 64)
 
 /* The first error sticks. */
@@ -105,16 +106,30 @@ static void put_bins(struct writer *writer, const struct rp_profile *profile)
 			 (uint64_t)counts->index[i] << profile->shift, counts->ticks[i]);
 }
 
+/* A frame, and those after it that each have the one before for a caller. Returns the next. */
+static uint32_t put_frames(struct writer *writer, const struct rp_stacks *stacks, uint32_t first)
+{
+	const uint32_t caller = rp_frame_caller(stacks, first);
+	const uint32_t end =
+		(uint32_t)rp_min(first + FRAMES_PER_LINE, rp_table_count(&stacks->frames));
+	char positions[FRAMES_PER_LINE * sizeof(" ffffffff")];
+	uint32_t next = first;
+	size_t used = 0;
+
+	do
+		used += (size_t)snprintf(positions + used, sizeof(positions) - used, " %" PRIx32,
+					 rp_frame_position(stacks, next++));
+	while (next < end && rp_frame_caller(stacks, next) == next - 1);
+	put_line(writer, "f %" PRIu32 "%s", caller == RP_NONE ? 0 : first - caller, positions);
+	return next;
+}
+
 static void put_stacks(struct writer *writer, const struct rp_stacks *stacks)
 {
 	for (uint32_t i = 0; i < rp_names_count(&stacks->tasks); i++)
 		put_line(writer, "task %s", escaped(writer, rp_names_at(&stacks->tasks, i)));
-	for (uint32_t i = 0; i < rp_table_count(&stacks->frames); i++) {
-		const uint32_t caller = rp_frame_caller(stacks, i);
-
-		put_line(writer, "f %" PRIu32 " %" PRIx32, caller == RP_NONE ? 0 : i - caller,
-			 rp_frame_position(stacks, i));
-	}
+	for (uint32_t i = 0; i < rp_table_count(&stacks->frames);)
+		i = put_frames(writer, stacks, i);
 	for (uint32_t i = 0; i < rp_table_count(&stacks->samples); i++) {
 		const struct rp_sample sample = rp_sample_at(stacks, i);
 

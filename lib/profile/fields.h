@@ -16,7 +16,7 @@ enum rp_field_type {
 };
 
 struct rp_field {
-	char key[12];
+	char key[16];
 	enum rp_field_type type;
 	size_t offset, size;
 };

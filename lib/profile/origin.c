@@ -11,14 +11,14 @@
 	}
 
 static const struct rp_field fields[] = {
-	FIELD(source, SOURCE),	  FIELD(mode, MODE),	      FIELD(event, EVENT),
-	FIELD(scope, SCOPE),	  FIELD(tick_ns, NUMBER),     FIELD(tick_cycles, NUMBER),
-	FIELD(start_ns, MOMENT),  FIELD(duration_ns, AMOUNT), FIELD(runs, AMOUNT),
-	FIELD(cpus, NUMBER),	  FIELD(kernel_ns, AMOUNT),   FIELD(user_ns, AMOUNT),
-	FIELD(idle_ns, AMOUNT),	  FIELD(lost, AMOUNT),	      FIELD(throttled, AMOUNT),
-	FIELD(shortened, AMOUNT), FIELD(missing, AMOUNT),     FIELD(command, TEXT),
-	FIELD(choice, TEXT),	  FIELD(release, TEXT),	      FIELD(build_id, TEXT),
-	FIELD(boot, TEXT),
+	FIELD(source, SOURCE),	     FIELD(mode, MODE),		 FIELD(event, EVENT),
+	FIELD(scope, SCOPE),	     FIELD(tick_ns, NUMBER),	 FIELD(tick_cycles, NUMBER),
+	FIELD(start_ns, MOMENT),     FIELD(duration_ns, AMOUNT), FIELD(runs, AMOUNT),
+	FIELD(cpus, NUMBER),	     FIELD(kernel_ns, AMOUNT),	 FIELD(user_ns, AMOUNT),
+	FIELD(idle_ns, AMOUNT),	     FIELD(lost, AMOUNT),	 FIELD(throttled, AMOUNT),
+	FIELD(unsampled_ns, AMOUNT), FIELD(shortened, AMOUNT),	 FIELD(missing, AMOUNT),
+	FIELD(command, TEXT),	     FIELD(choice, TEXT),	 FIELD(release, TEXT),
+	FIELD(build_id, TEXT),	     FIELD(boot, TEXT),
 };
 
 const struct rp_field *rp_origin_field(size_t index)

@@ -241,24 +241,30 @@ static int take_task(struct rp_records *records)
 	return number == expected ? 0 : malformed(records);
 }
 
-/* A frame's value is its depth. */
-static int take_frame(struct rp_records *records)
+/* A frame's value is its depth. Each after the first of a line has the one before for a caller. */
+static int take_frames(struct rp_records *records)
 {
 	struct rp_table *frames = &records->profile->stacks->frames;
-	const uint32_t count = rp_table_count(frames);
-	uint64_t back, position, depth = 1;
+	uint64_t back, position, depth = 0;
 	uint32_t caller = RP_NONE;
 
-	if (!take_number(records, 10, count + 1, &back) ||
-	    !take_number(records, 16, RP_NOWHERE + 1, &position))
+	if (!take_number(records, 10, rp_table_count(frames) + 1, &back))
 		return malformed(records);
 	if (back) {
-		caller = count - (uint32_t)back;
-		depth += rp_table_at(frames, caller)->value;
+		caller = rp_table_count(frames) - (uint32_t)back;
+		depth = rp_table_at(frames, caller)->value;
 	}
-	if (depth > RP_DEPTH_MAX)
-		return rp_records_fail(records, "a stack is over the limit of 512 frames");
-	return rp_table_append(frames, rp_key(caller, (uint32_t)position), depth, records->err);
+	do {
+		if (!take_number(records, 16, RP_NOWHERE + 1, &position))
+			return malformed(records);
+		if (++depth > RP_DEPTH_MAX)
+			return rp_records_fail(records, "a stack is over the limit of 512 frames");
+		if (rp_table_append(frames, rp_key(caller, (uint32_t)position), depth,
+				    records->err))
+			return -1;
+		caller = rp_table_count(frames) - 1;
+	} while (*records->rest);
+	return 0;
 }
 
 static int take_sample(struct rp_records *records)
@@ -312,7 +318,7 @@ static int take_counts(struct rp_records *records, const char *key)
 	if (!is_sampled(records))
 		return strcmp(key, "b") == 0 ? take_bin(records) : malformed(records);
 	if (strcmp(key, "f") == 0)
-		return take_frame(records);
+		return take_frames(records);
 	if (strcmp(key, "s") == 0)
 		return take_sample(records);
 	return strcmp(key, "task") == 0 ? take_task(records) : malformed(records);

@@ -192,13 +192,9 @@ static uint64_t next_position(const struct rp_code *code)
 int rp_code_locate(struct rp_code *code, uint64_t address, uint64_t time, uint32_t *position,
 		   struct rp_error *err)
 {
-	struct rp_region *region;
+	struct rp_region *region = only_candidate(code, address, time);
 
-	*position = (uint32_t)(address - code->core_address);
-	if (usually(address - code->core_address < rp_map_text_size(code->core)))
-		return 0;
 	*position = RP_NOWHERE;
-	region = only_candidate(code, address, time);
 	if (!region)
 		return 0;
 	if (!region->position) {

@@ -39,7 +39,7 @@ int rp_code_remove_module(struct rp_code *code, const char *module, uint64_t not
 /* No sample up to this time is to come any more. */
 void rp_code_settle(struct rp_code *code, uint64_t time);
 
-/* Gives RP_NOWHERE unless exactly one thing can have been at the address at that time. */
+/* For an address outside the core. It is RP_NOWHERE unless just one thing can have been there. */
 int rp_code_locate(struct rp_code *code, uint64_t address, uint64_t time, uint32_t *position,
 		   struct rp_error *err);
 

@@ -12,6 +12,12 @@ struct chain {
 	size_t depth;
 };
 
+/* The same as positions, the outermost first. */
+struct path {
+	uint32_t positions[RP_DEPTH_MAX];
+	size_t depth;
+};
+
 void rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address)
 {
 	collector->code.core = core;
@@ -93,55 +99,95 @@ static bool is_full(const struct rp_collector *collector)
 	       collector->most_stacks;
 }
 
-/* Finds or makes the frames of a chain. The leaf's is RP_NONE if there was no room for one. */
-static int add_frames(struct rp_collector *collector, const struct chain *chain, uint64_t time,
-		      bool may_grow, uint32_t *frame, struct rp_error *err)
+/* A second unknown caller in a row tells nothing, nor does an outermost one. */
+static int locate(struct rp_code *code, const struct chain *chain, uint64_t time, struct path *path,
+		  struct rp_error *err)
 {
-	struct rp_table *frames = &collector->stacks.frames;
 	uint32_t caller = RP_NOWHERE;
 
-	if (rp_table_reserve(frames, chain->depth, err))
-		return -1;
-	*frame = RP_NONE;
+	path->depth = 0;
 	for (size_t i = chain->depth; i-- > 0;) {
-		uint32_t position;
-		uint64_t key;
+		uint32_t position = (uint32_t)(chain->addresses[i] - code->core_address);
 
-		if (rp_code_locate(&collector->code, chain->addresses[i], time, &position, err))
+		if (rarely(chain->addresses[i] - code->core_address >=
+			   rp_map_text_size(code->core)) &&
+		    rp_code_locate(code, chain->addresses[i], time, &position, err))
 			return -1;
-
-		/* A second unknown caller in a row tells nothing, nor does an outermost one. */
-		if (position == RP_NOWHERE && caller == RP_NOWHERE && (i > 0 || *frame != RP_NONE))
-			continue;
+		if (position != RP_NOWHERE || caller != RP_NOWHERE || (i == 0 && !path->depth))
+			path->positions[path->depth++] = position;
 		caller = position;
-		key = rp_key(*frame, position);
-		*frame = may_grow ? rp_table_put(frames, key) : rp_table_find(frames, key);
-		if (*frame == RP_NONE)
-			break;
 	}
 	return 0;
 }
 
-static int add_stack(struct rp_collector *collector, struct chain *chain,
+/* 64 bits, so that among millions of stacks no two are likely ever to have one hash. */
+static uint64_t hash_of(const struct path *path)
+{
+	uint64_t hash = path->depth;
+
+	for (size_t i = 0; i < path->depth; i++) {
+		hash = (hash ^ path->positions[i]) * UINT64_C(0xd6e8feb86659fd93);
+		hash ^= hash >> 32;
+	}
+	return hash;
+}
+
+/* Returns the leaf's frame, or RP_NONE after an error. */
+static uint32_t frame_of(struct rp_collector *collector, const struct path *path,
+			 struct rp_error *err)
+{
+	struct rp_table *frames = &collector->stacks.frames;
+	const uint64_t hash = hash_of(path);
+	const uint32_t known = rp_table_find(&collector->leaves, hash);
+	uint32_t frame = RP_NONE;
+
+	if (usually(known != RP_NONE))
+		return (uint32_t)rp_table_at(&collector->leaves, known)->value;
+	if (rp_table_reserve(frames, path->depth, err) ||
+	    rp_table_reserve(&collector->leaves, 1, err))
+		return RP_NONE;
+	for (size_t i = 0; i < path->depth; i++)
+		frame = rp_table_put(frames, rp_key(frame, path->positions[i]));
+	rp_table_at(&collector->leaves, rp_table_put(&collector->leaves, hash))->value = frame;
+	return frame;
+}
+
+static bool has_sample(const struct rp_collector *collector, const struct path *path,
+		       uint32_t context)
+{
+	const uint32_t known = rp_table_find(&collector->leaves, hash_of(path));
+	uint32_t frame;
+
+	if (known == RP_NONE)
+		return false;
+	frame = (uint32_t)rp_table_at(&collector->leaves, known)->value;
+	return rp_table_find(&collector->stacks.samples, rp_key(frame, context)) != RP_NONE;
+}
+
+static int add_stack(struct rp_collector *collector, const struct chain *chain,
 		     const struct rp_record *record, uint32_t task, struct rp_error *err)
 {
 	struct rp_stacks *stacks = &collector->stacks;
-	const bool full = is_full(collector);
+	struct rp_pair *sample;
 	uint32_t context, frame;
+	struct path path;
 
 	if (rp_table_reserve(&stacks->contexts, 1, err) ||
-	    rp_table_reserve(&stacks->samples, 1, err) ||
-	    add_frames(collector, chain, record->time, !full, &frame, err))
+	    locate(&collector->code, chain, record->time, &path, err))
 		return -1;
 	context = rp_table_put(&stacks->contexts, rp_key(task, record->cpu));
-	if (full && rp_table_find(&stacks->samples, rp_key(frame, context)) == RP_NONE) {
-		collector->tallies.shortened += chain->depth > 1;
-		chain->depth = 1;
-		if (add_frames(collector, chain, record->time, true, &frame, err))
-			return -1;
+	if (path.depth > 1 && is_full(collector) && !has_sample(collector, &path, context)) {
+		collector->tallies.shortened++;
+		path.positions[0] = path.positions[path.depth - 1];
+		path.depth = 1;
 	}
-	rp_table_at(&stacks->samples, rp_table_put(&stacks->samples, rp_key(frame, context)))
-		->value++;
+	frame = frame_of(collector, &path, err);
+	if (frame == RP_NONE)
+		return -1;
+	sample = rp_table_get(&stacks->samples, rp_key(frame, context), err);
+	if (!sample)
+		return -1;
+	sample->value++;
 	return 0;
 }
 
@@ -260,6 +306,7 @@ struct rp_profile *rp_collector_export(const struct rp_collector *collector, str
 
 void rp_collector_restart(struct rp_collector *collector, uint64_t time)
 {
+	rp_table_free(&collector->leaves);
 	rp_table_free(&collector->stacks.frames);
 	rp_table_free(&collector->stacks.contexts);
 	rp_table_free(&collector->stacks.samples);
@@ -271,6 +318,7 @@ void rp_collector_restart(struct rp_collector *collector, uint64_t time)
 void rp_collector_free(struct rp_collector *collector)
 {
 	rp_code_free(&collector->code);
+	rp_table_free(&collector->leaves);
 	rp_stacks_clear(&collector->stacks);
 	rp_table_free(&collector->tasks.threads);
 }

@@ -21,6 +21,8 @@ struct rp_collector {
 	struct rp_landmarks landmarks;
 	struct rp_tasks tasks;
 	struct rp_stacks stacks; /* its task names outlast the interval */
+	struct rp_table
+		leaves; /* from a stack's hash to its last frame, which spares a lookup for each */
 	struct rp_tallies tallies;
 
 	uint32_t most_stacks;

@@ -315,15 +315,19 @@ int rp_events_revive(struct rp_events *events, struct rp_error *err)
 	return revived;
 }
 
-uint64_t rp_events_lost(const struct rp_events *events)
+struct rp_totals rp_events_totals(const struct rp_events *events)
 {
-	uint64_t lost = events->lost_before;
+	struct rp_totals totals = { .lost = events->lost_before };
 
+	for (size_t i = 0; i < events->rings.count * thread_count(events); i++) {
+		const struct reading reading = read_event(events->fds[i]);
+
+		totals.count += reading.value;
+		totals.lost += reading.lost;
+	}
 	if (!(events->attributes.read_format & PERF_FORMAT_LOST))
-		return RP_NOT_KNOWN;
-	for (size_t i = 0; i < events->rings.count * thread_count(events); i++)
-		lost += read_event(events->fds[i]).lost;
-	return lost;
+		totals.lost = RP_NOT_KNOWN;
+	return totals;
 }
 
 uint64_t rp_events_patience_ns(const struct rp_events *events)

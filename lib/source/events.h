@@ -26,8 +26,13 @@ int rp_events_open(struct rp_events *events, const struct rp_source_options *opt
  * and returns how many did. */
 int rp_events_revive(struct rp_events *events, struct rp_error *err);
 
-/* The records lost since the start, or RP_NOT_KNOWN before Linux 6.0. */
-uint64_t rp_events_lost(const struct rp_events *events);
+/* Since the start. */
+struct rp_totals {
+	uint64_t count; /* of the event: nanoseconds or cycles */
+	uint64_t lost;	/* records; RP_NOT_KNOWN before Linux 6.0 */
+};
+
+struct rp_totals rp_events_totals(const struct rp_events *events);
 
 /* How long the rings can be left alone. */
 uint64_t rp_events_patience_ns(const struct rp_events *events);

@@ -8,16 +8,28 @@
 #define NAME_SIZE sizeof(((struct rp_segment *)0)->module)
 
 /* One that is still loading has its init code among its symbols, which is about to be freed. */
-static int add_line(struct rp_names *modules, const char *line, struct rp_error *err)
+static int add_line(struct rp_names *modules, char *line, struct rp_error *err)
 {
-	char name[NAME_SIZE], state[16], address[24], key[sizeof(name) + sizeof(address)];
-	size_t length;
+	enum {
+		NAME,
+		SIZE,
+		USERS,
+		USED_BY,
+		STATE,
+		ADDRESS,
+		FIELDS
+	};
+	char *fields[FIELDS], *rest, key[NAME_SIZE + 24];
 
-	if (sscanf(line, "%63s %*s %*s %*s %15s %23s", name, state, address) != 3 ||
-	    strcmp(state, "Loading") == 0)
+	for (size_t i = 0; i < FIELDS; i++) {
+		fields[i] = strtok_r(i ? NULL : line, " ", &rest);
+		if (!fields[i])
+			return 0;
+	}
+	if (strcmp(fields[STATE], "Loading") == 0)
 		return 0;
-	length = (size_t)snprintf(key, sizeof(key), "%s %s", name, address);
-	return rp_names_put(modules, key, length, err) == RP_NONE ? -1 : 0;
+	snprintf(key, sizeof(key), "%s %s", fields[NAME], fields[ADDRESS]);
+	return rp_names_put(modules, key, strlen(key), err) == RP_NONE ? -1 : 0;
 }
 
 /* A kernel without modules has no such file. */
@@ -35,7 +47,7 @@ static int read_list(struct rp_loaded *loaded, struct rp_names *modules, struct 
 	rp_input_close(&input);
 	if (rc)
 		return -1;
-	for (const char *line = strtok_r(loaded->text.data, "\n", &rest); line;
+	for (char *line = strtok_r(loaded->text.data, "\n", &rest); line;
 	     line = strtok_r(NULL, "\n", &rest))
 		if (add_line(modules, line, err))
 			return -1;

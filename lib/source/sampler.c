@@ -22,7 +22,7 @@ struct sampler {
 
 	/* When the current interval began. */
 	struct rp_times times;
-	uint64_t lost;
+	struct rp_totals totals;
 };
 
 /* Takes in everything up to now. The modules are looked at first, since the samples need them. */
@@ -62,9 +62,11 @@ static struct rp_times read_times(const struct sampler *sampler)
 }
 
 /* The clock's samples are finer than /proc/stat, but for idle time, in which they may stop. */
-static void account(struct rp_profile *profile, const struct rp_tallies *tallies)
+static void account(struct rp_profile *profile, const struct rp_tallies *tallies,
+		    uint64_t running_ns)
 {
 	struct rp_origin *origin = &profile->origin;
+	uint64_t sampled_ns;
 
 	origin->throttled = tallies->throttled;
 	origin->shortened = tallies->shortened;
@@ -72,6 +74,12 @@ static void account(struct rp_profile *profile, const struct rp_tallies *tallies
 		return;
 	origin->kernel_ns = profile->counts.sum * origin->tick_ns;
 	origin->user_ns = tallies->user * origin->tick_ns;
+
+	/* Each new task starts a tick afresh, so one that is over sooner is never sampled. */
+	sampled_ns = origin->kernel_ns + origin->user_ns +
+		     (origin->lost + origin->throttled) * origin->tick_ns;
+	if (origin->scope != RP_SCOPE_MACHINE)
+		origin->unsampled_ns = running_ns - rp_min(sampled_ns, running_ns);
 }
 
 static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
@@ -80,7 +88,7 @@ static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
 	struct rp_collector *collector = &sampler->collector;
 	const uint64_t now = rp_monotonic_ns(), date = rp_realtime_ns();
 	const struct rp_times times = read_times(sampler);
-	const uint64_t lost = rp_events_lost(&sampler->events);
+	const struct rp_totals totals = rp_events_totals(&sampler->events);
 	struct rp_profile *profile;
 	struct rp_origin *origin;
 
@@ -97,12 +105,12 @@ static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
 
 	/* A loss is recorded only once there is room again, so the records lack the last one. */
 	origin->lost = collector->tallies.lost;
-	if (lost != RP_NOT_KNOWN)
-		origin->lost = lost - rp_min(sampler->lost, lost);
+	if (totals.lost != RP_NOT_KNOWN)
+		origin->lost = totals.lost - rp_min(sampler->totals.lost, totals.lost);
 	rp_times_account(origin, sampler->times, times);
-	account(profile, &collector->tallies);
+	account(profile, &collector->tallies, totals.count - sampler->totals.count);
 	sampler->times = times;
-	sampler->lost = lost;
+	sampler->totals = totals;
 	rp_collector_restart(collector, now);
 	return profile;
 }
@@ -250,7 +258,7 @@ int rp_sampler_open(struct rp_source **source, const struct rp_source_options *o
 	if (learn_names(sampler, err) || drain_until(sampler, rp_monotonic_ns(), err) ||
 	    start_timer(sampler, err))
 		return -1;
-	sampler->lost = rp_events_lost(&sampler->events);
+	sampler->totals = rp_events_totals(&sampler->events);
 	sampler->times = read_times(sampler);
 	rp_collector_restart(&sampler->collector, rp_monotonic_ns());
 	return 0;

@@ -45,11 +45,12 @@ for _ in 1 2 3; do
 	measure sampling $ours --save capture --frequency 10000 $scope --run sh mixed
 	$ours capture -J | member lost >>losses
 	measure sampling.perf $record -F 10000 -o mixed.data sh mixed
+	perf report -i mixed.data --stats 2>log | awk '/LOST_SAMPLES/ { lost = $3 } END { print lost + 0 }' >>losses.perf
 done
 row 'CPU time to sample for 6 s at 10 kHz' ms "$(median sampling 2)" "$(median sampling.perf 2)"
 row 'Peak memory for that' MiB "$(median sampling 3)" "$(median sampling.perf 3)"
 samples=$($ours capture -J | member total)
-row "The file, of $samples samples ($(xargs <losses) lost)" KB "$(wc -c <capture) / 1000" "$(wc -c <mixed.data) / 1000"
+row "The file, of $samples samples (lost: $(xargs <losses), and by perf $(xargs <losses.perf))" KB "$(wc -c <capture) / 1000" "$(wc -c <mixed.data) / 1000"
 
 blocks=$((rounds * rounds * 20000))
 work="cost work dd if=/dev/zero of=/dev/null bs=1k count=$blocks"

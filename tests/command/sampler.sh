@@ -13,6 +13,9 @@ readprofile --save zeroes --frequency 5000 "$@" count=20000 2>err
 matches 'a command is sampled, with its stacks' "$(readprofile zeroes --format folded)" '*dd;*;vfs_read;*'
 near 'its ticks are its time' 25 "$(readprofile zeroes -J | member kernel)" "$(readprofile zeroes -J | member total | awk '{ print $1 / 5000 }')"
 matches "the library's example samples itself" "$(own-calls)" '* > *getrandom*'
+# shellcheck disable=SC2016 # it is for that shell to expand
+matches 'time in tasks too short for a sample is owned up to' \
+	"$(readprofile --top --frequency 200 --only-command --run sh -c 'for i in $(seq 4000); do (:); done')" '* s unsampled*'
 
 # A fault may also hit a call that the sampler can do without, such as that for the build ID.
 also_expected='77 127'
