@@ -140,6 +140,6 @@ size_t footing_lines(const struct rp_summary *summary, const struct style *style
 	char legend[LEGEND_SIZE];
 
 	explain(legend, summary, style, marks);
-	return 1 + lists_sampled_functions(summary) + has_modules(summary) +
+	return (size_t)(1 + lists_sampled_functions(summary) + has_modules(summary)) +
 	       put_lines(NULL, legend, style);
 }

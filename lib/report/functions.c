@@ -132,11 +132,12 @@ int rp_diff_match(struct rp_diff *diff, const struct rp_options *options, struct
 		rc = add_run(&matcher, &diff->runs[i], err);
 	if (!rc)
 		numbers = rp_alloc(rp_names_count(&diff->names), sizeof(*numbers), err);
-	if (numbers)
+	if (numbers) {
 		diff->functions =
 			rp_alloc(rp_names_count(&diff->names), sizeof(*diff->functions), err);
-	for (size_t i = 0; diff->functions && i < diff->run_count; i++)
-		number_run(&matcher, &diff->runs[i], numbers, options);
+		for (size_t i = 0; diff->functions && i < diff->run_count; i++)
+			number_run(&matcher, &diff->runs[i], numbers, options);
+	}
 	free(numbers);
 	free(matcher.leaders.data);
 	return diff->functions ? 0 : -1;

@@ -27,7 +27,7 @@ if needs 'building against the library' pkg-config; then
 		"$(LD_LIBRARY_PATH=stage/opt/rp/lib ./example small.map small) $(grep -ao 'libreadprofile[.a-z0-9]*' example)" 'a+48: 9 ticks libreadprofile.so.2*'
 fi
 # shellcheck disable=SC2086 # it may have arguments
-holds 'the archive links into a plugin' $CC -shared -Wl,-z,text -o plugin.so -Istage/opt/rp/include "$top/examples/own-calls.c" stage/opt/rp/lib/libreadprofile.a
+holds 'the archive links into a plugin' $CC -shared -fPIC -Wl,-z,text -o plugin.so -Istage/opt/rp/include "$top/examples/own-calls.c" stage/opt/rp/lib/libreadprofile.a
 same 'the command is self-contained' '' "$(grep -ao 'libreadprofile.so' stage/opt/rp/bin/readprofile)"
 
 make -s -C readprofile-*/ uninstall PREFIX=/opt/rp DESTDIR="$PWD/stage"

@@ -39,8 +39,7 @@ same "with --save -, the command's output goes to stderr" 'chatter 95' "$(cat er
 
 refuses 'a bad map stops --run early' 'none.map' -m none.map --run touch started
 refuses 'so does a bad output file' 'none/file' --output-file none/file --run touch started
-refuses 'a bad name to annotate' 'no function named' --annotate none --run touch started
-refuses 'or for --callers' 'no function named' --callers none --run touch started
+refuses 'a bad name for --callers' 'no function named' --callers none --run touch started
 refuses 'a bad baseline' 'none' --diff none --run touch started
 refuses 'and a bad place to save' 'none/file' --save none/file --run touch started
 refuses "an option of the sampler's, with the buffer named" '--by needs the sampler' /proc/profile --by task --run touch started

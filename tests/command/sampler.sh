@@ -16,6 +16,8 @@ matches "the library's example samples itself" "$(own-calls)" '* > *getrandom*'
 # shellcheck disable=SC2016 # it is for that shell to expand
 matches 'time in tasks too short for a sample is owned up to' \
 	"$(readprofile --top --frequency 200 --only-command --run sh -c 'for i in $(seq 4000); do (:); done')" '* s unsampled*'
+refuses 'a name that the kernel lacks stops --run early' 'no function named' \
+	--annotate no_such_function --only-command --run echo started
 
 # A fault may also hit a call that the sampler can do without, such as that for the build ID.
 also_expected='77 127'

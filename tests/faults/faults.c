@@ -4,8 +4,9 @@
 #define NO_FAULT_LEFT 77
 #define LEAKED_DESCRIPTOR 78
 #define DESCRIPTORS 64
+#define READS_THAT_COUNT 8
 
-static long calls_left;
+static long calls_left, reads_in_a_row;
 static int open_at_start;
 
 static int count_descriptors(void)
@@ -35,8 +36,18 @@ __attribute__((destructor)) static void finish(void)
 
 bool fault(int errnum)
 {
+	reads_in_a_row = 0;
 	if (--calls_left != 0)
 		return false;
 	errno = errnum;
 	return true;
+}
+
+bool read_fault(void)
+{
+	const long before = reads_in_a_row;
+	const bool fails = before < READS_THAT_COUNT && fault(EIO);
+
+	reads_in_a_row = before + 1;
+	return fails;
 }

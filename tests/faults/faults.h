@@ -22,6 +22,9 @@
 /* Counts a call. If it is the one to fail, sets errno and returns true. */
 bool fault(int errnum);
 
+/* The same for a read. kallsyms takes a thousand in a row, of which only the first few count. */
+bool read_fault(void);
+
 #define malloc(...) (fault(ENOMEM) ? NULL : malloc(__VA_ARGS__))
 #define calloc(...) (fault(ENOMEM) ? NULL : calloc(__VA_ARGS__))
 #define realloc(...) (fault(ENOMEM) ? NULL : realloc(__VA_ARGS__))
@@ -40,7 +43,7 @@ bool fault(int errnum);
 #define open(...) (fault(EMFILE) ? -1 : open(__VA_ARGS__))
 #define pipe2(...) (fault(EMFILE) ? -1 : pipe2(__VA_ARGS__))
 #define posix_spawnp(...) (fault(EAGAIN) ? EAGAIN : posix_spawnp(__VA_ARGS__))
-#define read(...) (fault(EIO) ? -1 : read(__VA_ARGS__))
+#define read(...) (read_fault() ? -1 : read(__VA_ARGS__))
 #define pread(...) (fault(EIO) ? -1 : pread(__VA_ARGS__))
 #define fsync(...) (fault(EIO) ? -1 : fsync(__VA_ARGS__))
 #define rename(...) (fault(EIO) ? -1 : rename(__VA_ARGS__))
