@@ -105,8 +105,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 			   .repetition = ONCE_ONLY, .needs = OPT(DIFF) },
 	[OPT_SINCE] = { "since", 0, " <file>", "subtract an earlier snapshot", .type = VALUE_INPUT,
 			.repetition = ONCE_ONLY, .refuses = INTERVALS },
-	[OPT_NO_AUTO] = { "no-auto", 'n', "", "take the profile in this machine's byte order" },
-	[OPT_FORCE] = { "force", 0, "", "report even if the map does not fit" },
+	[OPT_NO_AUTO] = { "no-auto", 'n', "",
+			  .help = "take the profile in this machine's byte order" },
+	[OPT_FORCE] = { "force", 0, "", .help = "report even if the map does not fit" },
 
 	[OPT_ENABLE] = { "enable", 0, "[=<shift>]", "turn it on until reboot (root only)",
 			 .section = "The kernel's buffer", .type = VALUE_SHIFT,
@@ -122,5 +123,5 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 			     .high = UINT32_MAX, .refuses = ALL_BUT(UTIL_LINUX) },
 
 	[OPT_HELP] = { "help", 'h', "", "display this help", .section = "" },
-	[OPT_VERSION] = { "version", 'V', "", "display version" },
+	[OPT_VERSION] = { "version", 'V', "", .help = "display version" },
 };
