@@ -69,7 +69,9 @@ static int take(struct request *request, enum option_id id, const char *text, si
 	request->given |= BIT(id);
 	if (spec->repetition != ADDS_UP)
 		request->lists[id].count = 0;
-	return text ? remember(&request->lists[id], text, most, err) : 0;
+	if (!text)
+		return 0;
+	return remember(&request->lists[id], text, most, err);
 }
 
 /* getopt has taken the command's name as the argument of --run. */

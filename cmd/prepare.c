@@ -147,5 +147,7 @@ int prepare_report(struct session *session)
 		return -1;
 	if (given(request, OPT(SAVE)) && open_capture(session))
 		return -1;
-	return session->source ? restart_interval(session) : 0;
+	if (!session->source)
+		return 0;
+	return restart_interval(session);
 }

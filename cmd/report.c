@@ -54,7 +54,9 @@ static int measure(struct session *session)
 	/* With no file to clean up, a stalled reader must not keep the user from stopping it. */
 	if (!given(session->request, OPT(SAVE) | OPT(OUTPUT_FILE)))
 		release_signals();
-	return interrupted ? divert_outputs(session) : 0;
+	if (!interrupted)
+		return 0;
+	return divert_outputs(session);
 }
 
 static int write_capture(struct session *session, const struct rp_profile *profile)
@@ -97,5 +99,7 @@ int run_report(struct session *session)
 		return -1;
 	if (session->capture.output && save(session))
 		return -1;
-	return wants_report(session->request) ? show_report(session, session->sink) : 0;
+	if (!wants_report(session->request))
+		return 0;
+	return show_report(session, session->sink);
 }

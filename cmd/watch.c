@@ -238,7 +238,10 @@ int run_watch(struct session *session)
 	prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
 	watch.on_screen =
 		output_is_screen(session) && (session->request->format->features & CAN_COLOR);
-	outcome = watch.on_screen ? watch_on_screen(&watch) : watch_frames(&watch);
+	if (watch.on_screen)
+		outcome = watch_on_screen(&watch);
+	else
+		outcome = watch_frames(&watch);
 	free(watch.frame);
 
 	/* With nothing to write, a file stays as it was. */

@@ -164,7 +164,9 @@ static int open_stream(struct rp_output *output, const char *path, mode_t mode,
 		close(fd);
 		return -1;
 	}
-	return output->replaces ? inherit(output, &old, mode, err) : 0;
+	if (!output->replaces)
+		return 0;
+	return inherit(output, &old, mode, err);
 }
 
 static struct rp_output *open_output(const char *path, mode_t mode, struct rp_error *err)

@@ -35,7 +35,9 @@ static int read_symbols(struct rp_builder *builder, struct rp_input *input, stru
 	if (map->elf) {
 		if (rp_read_elf(builder, input, head, (size_t)length, err))
 			return -1;
-		return reopens ? 0 : keep_image(map, input, err);
+		if (reopens)
+			return 0;
+		return keep_image(map, input, err);
 	}
 	wrong = rp_wrong_file(head, (size_t)length);
 	if (wrong)
@@ -80,7 +82,9 @@ static int build(struct rp_builder *builder, struct rp_tagged *tagged, struct rp
 		return fail_hidden(builder->map, err);
 	if (rp_builder_finish(builder, err))
 		return -1;
-	return tagged ? rp_tagged_finish(tagged, builder->map, err) : 0;
+	if (!tagged)
+		return 0;
+	return rp_tagged_finish(tagged, builder->map, err);
 }
 
 static struct rp_map *read_map(const char *path, unsigned int flags, bool may_be_hidden,

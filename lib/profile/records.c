@@ -315,13 +315,17 @@ static int take_symbols(struct rp_records *records, const char *key)
 
 static int take_counts(struct rp_records *records, const char *key)
 {
+	if (!is_sampled(records) && strcmp(key, "b") == 0)
+		return take_bin(records);
 	if (!is_sampled(records))
-		return strcmp(key, "b") == 0 ? take_bin(records) : malformed(records);
+		return malformed(records);
 	if (strcmp(key, "f") == 0)
 		return take_frames(records);
 	if (strcmp(key, "s") == 0)
 		return take_sample(records);
-	return strcmp(key, "task") == 0 ? take_task(records) : malformed(records);
+	if (strcmp(key, "task") == 0)
+		return take_task(records);
+	return malformed(records);
 }
 
 int rp_records_add(struct rp_records *records, char *line)

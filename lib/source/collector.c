@@ -269,7 +269,9 @@ int rp_collect(void *user, const struct rp_record *record, struct rp_error *err)
 
 	switch (record->header.type) {
 	case PERF_RECORD_SAMPLE:
-		return counts ? add_sample(collector, record, err) : 0;
+		if (!counts)
+			return 0;
+		return add_sample(collector, record, err);
 	case PERF_RECORD_THROTTLE:
 	case PERF_RECORD_UNTHROTTLE:
 		count_throttled(collector, record);

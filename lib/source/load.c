@@ -18,7 +18,9 @@ static int read_capture(struct rp_profile *profile, struct rp_input *input, stru
 {
 	const int rc = rp_capture_read(profile, input, err);
 
-	return rc > 0 ? rp_raw_reject(input, err) : rc;
+	if (rc > 0)
+		return rp_raw_reject(input, err);
+	return rc;
 }
 
 static int load_capture(struct load *load, struct rp_error *err)
@@ -52,7 +54,9 @@ static int need_whole_map(struct load *load, struct rp_error *err)
 	load->map = load->own;
 	if (!load->own)
 		return -1;
-	return part && !profile->forced ? rp_map_agrees(load->own, part, err) : 0;
+	if (part && !profile->forced)
+		return rp_map_agrees(load->own, part, err);
+	return 0;
 }
 
 static int scan(struct load *load, uint64_t text_size, struct rp_error *err)
@@ -101,8 +105,12 @@ static int load_saved(struct load *load, struct rp_error *err)
 static int load_raw(struct load *load, bool keeps_map, struct rp_error *err)
 {
 	struct rp_profile *profile = load->profile;
-	const int rc = load->input.procfs ? load_live(load, err) : load_saved(load, err);
+	int rc;
 
+	if (load->input.procfs)
+		rc = load_live(load, err);
+	else
+		rc = load_saved(load, err);
 	if (rc || rp_pair_check(profile, load->map, load->flags, err))
 		return -1;
 	profile->complete = load->own && !keeps_map;

@@ -167,8 +167,11 @@ static int check_provenance(struct rp_profile *profile, const struct rp_map *map
 			return 0;
 		return rp_map_check_running(map, err);
 	}
-	if (rp_map_beside(profile->path, beside, sizeof(beside)))
-		return profile->forced ? 0 : check_map_beside(beside, profile, map, err);
+	if (rp_map_beside(profile->path, beside, sizeof(beside))) {
+		if (profile->forced)
+			return 0;
+		return check_map_beside(beside, profile, map, err);
+	}
 	if (map->provenance == RP_MAP_GIVEN || (flags & RP_SAME_BUILD))
 		return 0;
 	return check_snapshot(profile, map, err);

@@ -195,8 +195,11 @@ static int learn_names(struct sampler *sampler, struct rp_error *err)
 	const int32_t *threads = sampler->events.threads.data;
 
 	tasks->has_proc = rp_proc_is_ours();
-	if (sampler->origin.scope == RP_SCOPE_MACHINE)
-		return tasks->has_proc ? rp_each_thread(0, learn_name, tasks, err) : 0;
+	if (sampler->origin.scope == RP_SCOPE_MACHINE) {
+		if (!tasks->has_proc)
+			return 0;
+		return rp_each_thread(0, learn_name, tasks, err);
+	}
 	for (size_t i = 0; i < sampler->events.threads.used / sizeof(*threads); i++)
 		if (learn_name(tasks, (uint32_t)threads[i], err))
 			return -1;
