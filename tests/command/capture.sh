@@ -130,6 +130,10 @@ refuses 'two modes do not add up' 'schedule: its mode is schedule, but that of c
 refuses 'even after a run that has none' 'schedule: its mode is schedule, but that of cpu is cpu' one cpu one schedule
 refuses 'nor compare' 'cpu: its mode is cpu, but that of schedule is schedule' schedule --diff cpu
 refuses 'two build IDs' 'rebuilt: its build ID is bb, but that of cpu is aa' cpu rebuilt
+with upgraded 'release 6.13'
+refuses 'two releases' 'upgraded: its kernel release is 6.13, but that of cpu is 6.12' cpu upgraded
+with earlier 'start_ns 1600000000000000000'
+same 'a sum starts when its earliest run did' '"2020-09-13T12:26:40.000Z"' "$(readprofile cpu earlier cpu -J 2>err | member start)"
 refuses 'two lengths of a tick' 'quicker: its tick is 1000000 ns, but that of cpu is 4000000 ns' cpu quicker
 refuses 'a snapshot of another boot' 'rebooted: its boot is second, but that of cpu is first' cpu --since rebooted
 refuses 'an interval as a snapshot' 'interval: it is an interval' cpu --since interval

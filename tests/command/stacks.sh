@@ -40,6 +40,8 @@ matches "JSON's groups" "$(readprofile run --by task -J --top=1)" '*"groups": [[
 columns '--task, of which percentages then are' 'walk,10,58.82 lock,5,29.41 entry,2,11.76' 1,5,7 run --task 'c?t' --sort ticks
 columns '--cpu' 'cat,17 dd,15 swapper,5' 1,2 run --cpu 1,3-5 --by task
 columns 'both' 'lock,15' 1,5 run --cpu 1 --task dd
+same "a choice has its own kernel time, and no user time" '0.017 null' \
+	"$(readprofile run --task cat -J | member kernel | awk '{ print $1 + 0 }') $(readprofile run --task cat -J | member user)"
 attempt readprofile run --task nobody
 same 'a choice of nothing says so' '0 readprofile: no sample is of task nobody' "$status $(cat err)"
 refuses 'a bad list of CPUs' "'2-1' is not a list of CPUs" run --cpu 2-1

@@ -41,6 +41,10 @@ for case in 'scope command:scope' 'event cycles:event' 'lost 100:lost'; do
 	matches "with ${case%:*}, shares are compared, and it says why" "$(readprofile odd --diff base)" "*Shares are compared, not time: *${case#*:}*BASE%*"
 done
 says 'and there is no time in JSON' 'shares null null null' 'compared verdict change_percent ms' odd --diff base
+readprofile base --task work --save chosen
+says 'nor is a chosen part set against a whole run' shares compared chosen --diff base
+run scoped 3000 1000 'command make' 'scope command'
+says 'nor a sum of two scopes' shares compared base scoped --diff base
 
 run a1 1000 1000 && run a2 1030 990 && run a3 980 1020
 run b1 1500 1010 && run b2 1540 1000 && run b3 1470 980
@@ -66,6 +70,13 @@ attempt sh recipe
 matches "the docs' recipe fails a job that is slower" "$status $(cat out)" '1 *Verdict: slower*'
 for run in 1 2 3; do cp a$run after$run; done
 holds 'and no other' sh recipe
+
+# shade FILE: how much green is left in the red of the hot function.
+shade() {
+	readprofile "$1" --diff single --format flame | grep '<title>hot ' | sed 's/.*fill="#..\(..\).*/\1/'
+}
+run single 1000 1000 && run double 2000 1000 && run fourfold 4000 1000
+same "a flame graph's red deepens with the part that is new" '8f 71' "$(shade double) $(shade fourfold)"
 
 # one_row NAME EXPECTED BASE-LINES NOW-LINES: the rows, for one profile and two maps.
 mkprofile 16 8 1=70 4=30 >ticks

@@ -113,6 +113,15 @@ static void test_decoder(void)
 	write_bytes(bench->ring, &(struct perf_header){ PERF_RECORD_SAMPLE, 0, 0 }, 8);
 	expect(bench, "a later record waits for its interval, and one of size 0 ends the reading",
 	       "*unknown*;next 1\n");
+
+	bench = set_up(1, 1024, 0);
+	write_sample(bench->ring, 5, 7, CHAIN(AT(0x1610)));
+	write_sample(bench->ring, 6, 7, CHAIN(AT(0x1210)));
+	write_sample(bench->ring, 7, 7, CHAIN(AT(0x1610)));
+	drain(bench, 5);
+	rp_collector_restart(&bench->collector, 5);
+	expect(bench, "a stack of the interval before is found anew",
+	       "*unknown*;leaf 1\n*unknown*;next 1\n");
 }
 
 static void test_chains(void)
