@@ -5,7 +5,7 @@
 . tests/lib.sh
 ours=$READPROFILE
 set -f
-mkcapture 10 1 >tiny
+cp "$top/tests/released/sampler-1" tiny
 gzip -dc <"$samples/demo.capture.gz" >demo
 mkcapture 100000 256 >large
 mkcapture 1000000 256 >huge
@@ -18,7 +18,7 @@ best() {
 	done | sort -n | awk 'NR == 1 { printf "%.1f", $1 }'
 }
 
-printf '\n| ms | 10 stacks | The demo | 100,000 stacks | A million, on 256 CPUs |\n|---|---|---|---|---|\n'
+printf '\n| ms | A few stacks | The demo | 100,000 stacks | A million, on 256 CPUs |\n|---|---|---|---|---|\n'
 for options in '--format classic' --top -Jb '--format csv' '--format svg' '--sort inclusive' '--by task' \
 	'--by cpu' '--task *1* --cpu 0-99' '--callers NAME' '--callers NAME --format tree' '--annotate NAME' \
 	'--format tree' '--format folded' '--format flame' '--format callgrind' '--format pprof' '--save -' \

@@ -37,15 +37,18 @@ static double normal(uint64_t *seed)
 	return sum;
 }
 
+/* Knuth's method. Sixteen squarings make the limit nearly e to the power of -mean. */
 static uint64_t poisson(uint64_t *seed, double mean)
 {
-	const int chances = 1000;
+	double limit = 1 - mean / (1 << 16), product = uniform(seed);
 	uint64_t count = 0;
 
 	if (mean > 30)
 		return (uint64_t)(mean + rp_square_root(mean) * normal(seed) + 0.5);
-	for (int i = 0; i < chances; i++)
-		count += uniform(seed) < mean / chances;
+	for (int i = 0; i < 16; i++)
+		limit *= limit;
+	for (; product > limit; count++)
+		product *= uniform(seed);
 	return count;
 }
 
