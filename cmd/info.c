@@ -3,30 +3,16 @@
 
 #include "session.h"
 
-static int need_map(struct session *session, const char *profile)
-{
-	const char *path = argument(session->request, OPT_MAPFILE);
-	const unsigned int flags = flags_of(session->request);
-	struct side *side = &session->now;
-
-	if (side->map)
-		return 0;
-	if (path)
-		side->own_map = rp_map_read(path, flags, session->err);
-	else
-		side->own_map = rp_map_find(profile, flags, session->err);
-	side->map = side->own_map;
-	return side->map ? 0 : -1;
-}
-
 static int step_of(struct session *session, const char *path, uint32_t *step)
 {
+	const unsigned int flags = flags_of(session->request);
 	struct rp_shape shape;
 
-	if (rp_shape_read(&shape, path, session->err) || (!shape.word && need_map(session, path)))
+	if (rp_shape_read(&shape, path, session->err) ||
+	    (!shape.word && need_map(session, path, flags)))
 		return -1;
-	return rp_shape_step(&shape, shape.word ? NULL : session->now.map,
-			     flags_of(session->request), step, session->err);
+	return rp_shape_step(&shape, shape.word ? NULL : session->now.map, flags, step,
+			     session->err);
 }
 
 int run_info(struct session *session)

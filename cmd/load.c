@@ -180,3 +180,18 @@ void unload(struct session *session)
 	rp_map_free(session->own_vmlinux);
 	rp_source_free(session->source);
 }
+
+int need_map(struct session *session, const char *profile, unsigned int flags)
+{
+	const char *path = argument(session->request, OPT_MAPFILE);
+	struct side *side = &session->now;
+
+	if (side->map)
+		return 0;
+	if (path)
+		side->own_map = rp_map_read(path, flags, session->err);
+	else
+		side->own_map = rp_map_find(profile, flags, session->err);
+	side->map = side->own_map;
+	return side->map ? 0 : -1;
+}

@@ -33,17 +33,9 @@ static int look_up(const struct session *session, struct sink *sink)
 /* A profile that is named says which kernel is meant, so it has to be that map's. */
 static int load(struct session *session)
 {
-	const char *path = argument(session->request, OPT_MAPFILE);
-	struct side *side = &session->now;
-
 	if (given(session->request, OPT(PROFILE)))
 		return load_runs(session, RP_MODULES);
-	if (path)
-		side->own_map = rp_map_read(path, RP_MODULES, session->err);
-	else
-		side->own_map = rp_map_find(NULL, RP_MODULES, session->err);
-	side->map = side->own_map;
-	return side->map ? 0 : -1;
+	return need_map(session, NULL, RP_MODULES);
 }
 
 int run_lookup(struct session *session)

@@ -52,6 +52,9 @@ struct size {
 int load_runs(struct session *session, unsigned int flags);
 int load_baseline(struct session *session);
 
+/* Reads only a map, once: that of -m, or else the profile's, or for NULL the running kernel's. */
+int need_map(struct session *session, const char *profile, unsigned int flags);
+
 /* Makes the profile, which it takes over, the session's one run. */
 int set_run(struct session *session, struct rp_profile *profile);
 void unload(struct session *session);
