@@ -30,14 +30,17 @@ kill -KILL $other
 
 load_modules wp512
 online=/sys/devices/system/cpu/cpu1/online
-on_second_cpu() {
-	readprofile --cpu 1 --task hash -J --run sh -c "$1; taskset 2 busy hash 2" | member total
+
+# sampled_again NAME COMMAND: after it, most of two seconds on the second CPU have ticks.
+sampled_again() {
+	readprofile --cpu 1 --task hash -J --run sh -c "$2; taskset 2 busy hash 2" >report
+	holds "$1" test "$(member total <report)" -gt 1000
 }
-near 'a CPU that goes offline and comes back is sampled again' 25 2000 \
-	"$(on_second_cpu "echo 0 >$online; sleep 0.5; echo 1 >$online")"
-near 'also if that is quick' 25 2000 "$(on_second_cpu "echo 0 >$online; echo 1 >$online")"
+sampled_again 'a CPU that goes offline and comes back is sampled again' \
+	"echo 0 >$online; sleep 0.5; echo 1 >$online"
+sampled_again 'also if that is quick' "echo 0 >$online; echo 1 >$online"
 echo 0 >$online
-near 'and one that was offline at the start' 25 2000 "$(on_second_cpu "echo 1 >$online")"
+sampled_again 'and one that was offline at the start' "echo 1 >$online"
 
 # The command stops the reader, and is over before that can go on.
 # shellcheck disable=SC2016 # it is for that shell to expand

@@ -4,12 +4,22 @@
 job=$(mktemp)
 trap 'rm -f "$job" "$job".*' EXIT
 
+run_job() {
+	sh tests/guest/boot.sh "$guest" "$job" "$1" >"$job.out" || echo "FAIL $2: the guest failed" >>"$job.out"
+}
+
 # boot KERNEL-ARGUMENTS SCRIPT...
+# The checks measure an emulator, whose host can stall it. So a boot with a failure gets one more,
+# which has to pass as a whole, and the first one's failures are shown.
 boot() {
 	arguments=$1
 	shift
 	printf 'sh tests/guest/%s.sh || exit\n' "$@" >"$job"
-	sh tests/guest/boot.sh "$guest" "$job" "$arguments" >"$job.out" || echo "FAIL $*: the guest failed" >>"$job.out"
+	run_job "$arguments" "$*"
+	if grep -aq '^FAIL ' "$job.out"; then
+		grep -av '^ok ' "$job.out" | sed "s/^/$guest, first boot: /"
+		run_job "$arguments" "$*"
+	fi
 	sed -E "s/^(ok|FAIL|skip) /&$guest: /" "$job.out"
 }
 

@@ -15,7 +15,11 @@ names files ' ext4_* [[]ext4] '
 names hash ' wp512_process_buffer [[]wp512] * wp512_update'
 names tcp ' tcp_sendmsg_locked * tcp_sendmsg'
 names pipe ' pipe_write * vfs_write'
-names fork ' copy_process * kernel_clone'
+names fork ' do_user_addr_fault * exc_page_fault'
+
+# A fork's time is spread so thinly that its cause has a sure place only with its callees.
+matches 'fork: --sort inclusive names the cause' "$(readprofile fork --sort inclusive --top=40)" \
+	'* copy_process * kernel_clone*'
 same 'nothing was left switched on' 0 "$(cat /sys/kernel/profiling)"
 matches '--by module' "$(readprofile files --by module --format csv | cut -d, -f1 | xargs)" 'name kernel ext4 jbd2*'
 same 'every address in ext4 has a name' 0 "$(readprofile files -J | member unknown)"
@@ -73,7 +77,7 @@ tasks() {
 busy hash 600 &
 other=$!
 same 'the whole machine is the default' 'fork hash' "$(tasks --run busy fork 1)"
-same '--only-command' fork "$(tasks --only-command --run sh -c 'busy fork 1')"
+same '--only-command' pipe "$(tasks --only-command --run sh -c 'busy pipe 1')"
 same '--pid' hash "$(tasks --pid $other --pid $other --run busy fork 1)"
 same '--task' fork "$(tasks --task 'f*' --run busy fork 1)"
 taskset -p 2 $other >/dev/null
@@ -86,10 +90,10 @@ other=$!
 sleep 1
 same '--pid has the threads that were there' 'second thread' "$(tasks --pid $other --duration 1)"
 kill $other
-sh -c 'sleep 3; exec busy fork 600' &
+sh -c 'sleep 3; busy pipe 2; exit' &
 other=$!
-same 'and the children and the name that come later' fork "$(tasks --pid $other --duration 4)"
-kill $other
+same 'and the children and the name that come later' pipe "$(tasks --pid $other --duration 5)"
+wait $other
 refuses 'a process that is not there' 'no process 999999' --pid 999999 --duration 1
 refuses 'cycles without a counter' 'no counter of cycles' --event cycles --duration 1
 
