@@ -47,6 +47,13 @@ struct rp_buffer {
 
 int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
 
+/*
+ * Sorts records of this size that begin with a uint64_t, by that key. Those whose key is not within
+ * the range above low go to the end.
+ */
+#define RP_SORTED_SIZE ((size_t)16)
+int rp_buffer_sort(struct rp_buffer *records, uint64_t low, uint64_t range, struct rp_error *err);
+
 #pragma GCC visibility pop
 
 /* Makes room for so many more bytes. */

@@ -6,6 +6,7 @@
 
 #define FIRST_CAPACITY ((size_t)4 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
+#define ALWAYS_HUGE (8 * HUGE_PAGE)
 
 static void *checked(void *memory, struct rp_error *err)
 {
@@ -52,7 +53,9 @@ int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err)
 		capacity *= 2;
 	if (capacity - buffer->used <= more)
 		return rp_fail_memory(err);
-	if (capacity < HUGE_PAGE)
+
+	/* What grows bit by bit may stop anywhere, and leave most of a huge page unused. */
+	if (more < HUGE_PAGE / 2 && capacity < ALWAYS_HUGE)
 		data = realloc(buffer->data, capacity);
 	else
 		data = move_to_huge_pages(buffer, capacity);

@@ -55,17 +55,20 @@ int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct
 	return 0;
 }
 
-static int by_key(const void *left, const void *right)
+void rp_table_drop_slots(struct rp_table *table)
 {
-	const struct rp_pair *a = left, *b = right;
-
-	return rp_order(a->key, b->key);
+	free(table->slots);
+	*table = (struct rp_table){ .pairs = table->pairs };
 }
 
-void rp_table_sort(struct rp_table *table)
+int rp_table_sort(struct rp_table *table, struct rp_error *err)
 {
-	if (rp_table_count(table))
-		qsort(table->pairs.data, rp_table_count(table), sizeof(struct rp_pair), by_key);
+	uint64_t highest = 0;
+
+	rp_table_drop_slots(table);
+	for (uint32_t i = 0; i < rp_table_count(table); i++)
+		highest = rp_max(highest, rp_table_at(table, i)->key);
+	return rp_buffer_sort(&table->pairs, 0, highest, err);
 }
 
 void rp_table_free(struct rp_table *table)

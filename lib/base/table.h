@@ -31,8 +31,11 @@ int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 /* For a key that is known to be new. It is not hashed until the next reserve, if there is one. */
 int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
 
-/* Orders the pairs by key. After that the table can only be gone through, and freed. */
-void rp_table_sort(struct rp_table *table);
+/* Keeps only the pairs. No key can be found until the next reserve. */
+void rp_table_drop_slots(struct rp_table *table);
+
+/* Drops the slots, and orders the pairs by key. */
+int rp_table_sort(struct rp_table *table, struct rp_error *err);
 void rp_table_free(struct rp_table *table);
 
 /* Returns the name's number, or RP_NONE after an error. */

@@ -4,6 +4,8 @@
 
 #include "builder.h"
 
+_Static_assert(sizeof(struct rp_entry) == RP_SORTED_SIZE, "entries are sorted as records");
+
 static bool is_named(const struct rp_found *found, const char *name)
 {
 	return found->length == strlen(name) && memcmp(found->name, name, found->length) == 0;
@@ -114,7 +116,8 @@ int rp_builder_make_map(struct rp_builder *builder, const struct rp_segment *seg
 	if (!map->segments)
 		return -1;
 	map->segments[map->segment_count++] = *segment;
-	if (builder->unsorted && rp_entries_sort(&builder->entries, map, err))
+	if (builder->unsorted &&
+	    rp_buffer_sort(&builder->entries, segment->address, segment->size, err))
 		return -1;
 	map->pool = builder->pool.data;
 	map->symbols = builder->entries.data;

@@ -79,9 +79,6 @@ void rp_tagged_free(struct rp_tagged *tagged);
 /* Whether a name is an assembler's local label, or ARM's or RISC-V's marker of code or data. */
 bool rp_is_label(const char *name, size_t length);
 
-/* Sorts the buffer's entries by address. Those outside the map's text go to the end. */
-int rp_entries_sort(struct rp_buffer *entries, const struct rp_map *map, struct rp_error *err);
-
 #pragma GCC visibility pop
 
 /* Constants, debug entries and labels name no code. Few names need more than a glance for that. */

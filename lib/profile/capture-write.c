@@ -8,6 +8,7 @@
 
 #define ESCAPED_SIZE (4 * RP_NAME_MAX + 1)
 #define FRAMES_PER_LINE 8 /* which then fits a console */
+#define NUMBER_SIZE sizeof(" 18446744073709551615")
 #define LINE_SIZE (ESCAPED_SIZE + 64)
 
 /* The first error sticks. */
@@ -18,6 +19,17 @@ struct writer {
 	char name[ESCAPED_SIZE];
 };
 
+/* The line has room for its newline. */
+static void end_line(struct writer *writer, char *line, size_t length)
+{
+	line[length++] = '\n';
+	rp_checksum_add(&writer->checksum, line, length);
+	if (!writer->errnum && writer->checksum.length > RP_CAPTURE_LIMIT)
+		writer->errnum = EFBIG;
+	if (!writer->errnum && fwrite(line, length, 1, writer->stream) != 1)
+		writer->errnum = errno ? errno : EIO;
+}
+
 PRINTF_LIKE(2) static void put_line(struct writer *writer, const char *format, ...)
 {
 	char line[LINE_SIZE];
@@ -27,12 +39,26 @@ PRINTF_LIKE(2) static void put_line(struct writer *writer, const char *format, .
 	va_start(args, format);
 	length = (size_t)vsnprintf(line, sizeof(line), format, args);
 	va_end(args);
-	line[length++] = '\n';
-	rp_checksum_add(&writer->checksum, line, length);
-	if (!writer->errnum && writer->checksum.length > RP_CAPTURE_LIMIT)
-		writer->errnum = EFBIG;
-	if (!writer->errnum && fwrite(line, length, 1, writer->stream) != 1)
-		writer->errnum = errno ? errno : EIO;
+	end_line(writer, line, length);
+}
+
+/* Nearly all lines are a letter and numbers, for which printf() is too slow. */
+struct numbers {
+	size_t length;
+	char text[(FRAMES_PER_LINE + 2) * NUMBER_SIZE];
+};
+
+static inline void add_number(struct numbers *line, uint64_t number, unsigned int base)
+{
+	char digits[NUMBER_SIZE];
+	size_t count = 0;
+
+	do
+		digits[count++] = "0123456789abcdef"[number % base];
+	while (number /= base);
+	line->text[line->length++] = ' ';
+	while (count)
+		line->text[line->length++] = digits[--count];
 }
 
 /* The name as one word of ASCII, which any console leaves alone. It lasts until the next call. */
@@ -101,9 +127,13 @@ static void put_bins(struct writer *writer, const struct rp_profile *profile)
 	const struct rp_counts *counts = &profile->counts;
 
 	put_line(writer, "step %" PRIu32, UINT32_C(1) << profile->shift);
-	for (size_t i = 0; i < counts->busy; i++)
-		put_line(writer, "b %" PRIx64 " %" PRIu64,
-			 (uint64_t)counts->index[i] << profile->shift, counts->ticks[i]);
+	for (size_t i = 0; i < counts->busy; i++) {
+		struct numbers line = { 1, "b" };
+
+		add_number(&line, (uint64_t)counts->index[i] << profile->shift, 16);
+		add_number(&line, counts->ticks[i], 10);
+		end_line(writer, line.text, line.length);
+	}
 }
 
 /* A frame, and those after it that each have the one before for a caller. Returns the next. */
@@ -112,15 +142,14 @@ static uint32_t put_frames(struct writer *writer, const struct rp_stacks *stacks
 	const uint32_t caller = rp_frame_caller(stacks, first);
 	const uint32_t end =
 		(uint32_t)rp_min(first + FRAMES_PER_LINE, rp_table_count(&stacks->frames));
-	char positions[FRAMES_PER_LINE * sizeof(" ffffffff")];
+	struct numbers line = { 1, "f" };
 	uint32_t next = first;
-	size_t used = 0;
 
+	add_number(&line, caller == RP_NONE ? 0 : first - caller, 10);
 	do
-		used += (size_t)snprintf(positions + used, sizeof(positions) - used, " %" PRIx32,
-					 rp_frame_position(stacks, next++));
+		add_number(&line, rp_frame_position(stacks, next++), 16);
 	while (next < end && rp_frame_caller(stacks, next) == next - 1);
-	put_line(writer, "f %" PRIu32 "%s", caller == RP_NONE ? 0 : first - caller, positions);
+	end_line(writer, line.text, line.length);
 	return next;
 }
 
@@ -132,9 +161,13 @@ static void put_stacks(struct writer *writer, const struct rp_stacks *stacks)
 		i = put_frames(writer, stacks, i);
 	for (uint32_t i = 0; i < rp_table_count(&stacks->samples); i++) {
 		const struct rp_sample sample = rp_sample_at(stacks, i);
+		struct numbers line = { 1, "s" };
 
-		put_line(writer, "s %" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu64, sample.frame,
-			 sample.task, sample.cpu, sample.ticks);
+		add_number(&line, sample.frame, 10);
+		add_number(&line, sample.task, 10);
+		add_number(&line, sample.cpu, 10);
+		add_number(&line, sample.ticks, 10);
+		end_line(writer, line.text, line.length);
 	}
 }
 

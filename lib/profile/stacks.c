@@ -111,6 +111,30 @@ int rp_stacks_add(struct rp_stacks *to, const struct rp_stacks *from, struct rp_
 	return rc;
 }
 
+int rp_stacks_take(struct rp_stacks *to, struct rp_stacks *from, struct rp_moves moves,
+		   struct rp_error *err)
+{
+	uint32_t *numbers = rp_alloc(rp_table_count(&from->contexts), sizeof(*numbers), err);
+	int rc;
+
+	if (!numbers)
+		return -1;
+
+	/* All are needed, so in an empty table each keeps its number. */
+	rc = add_contexts(to, from, numbers, err);
+	free(numbers);
+	if (rc)
+		return -1;
+	to->frames = from->frames;
+	to->samples = from->samples;
+	from->frames = from->samples = (struct rp_table){ 0 };
+	rp_table_drop_slots(&to->frames);
+	for (uint32_t i = 0; i < rp_table_count(&to->frames); i++)
+		rp_table_at(&to->frames, i)->key =
+			rp_key(rp_frame_caller(to, i), moved(moves, rp_frame_position(to, i)));
+	return 0;
+}
+
 static int count_leaves(const struct rp_stacks *stacks, struct rp_moves moves,
 			struct rp_table *leaves, struct rp_counts *counts, struct rp_error *err)
 {
@@ -123,10 +147,9 @@ static int count_leaves(const struct rp_stacks *stacks, struct rp_moves moves,
 			return -1;
 		leaf->value += sample.ticks;
 	}
-	if (rp_counts_alloc(counts, rp_table_count(leaves), err))
+	if (rp_table_sort(leaves, err) || rp_counts_alloc(counts, rp_table_count(leaves), err))
 		return -1;
 	counts->busy = rp_table_count(leaves);
-	rp_table_sort(leaves);
 	for (uint32_t i = 0; i < counts->busy; i++) {
 		counts->index[i] = (uint32_t)rp_table_at(leaves, i)->key;
 		counts->ticks[i] = rp_table_at(leaves, i)->value;

@@ -33,6 +33,10 @@ struct rp_moves {
 int rp_stacks_add(struct rp_stacks *to, const struct rp_stacks *from, struct rp_moves moves,
 		  const bool *kept, struct rp_error *err);
 
+/* The same for all samples and an empty sum, but without a copy: from loses them. */
+int rp_stacks_take(struct rp_stacks *to, struct rp_stacks *from, struct rp_moves moves,
+		   struct rp_error *err);
+
 /* Makes the histogram of the leaves. The caller frees it, always. */
 int rp_stacks_count(const struct rp_stacks *stacks, struct rp_moves moves, struct rp_counts *counts,
 		    struct rp_error *err);

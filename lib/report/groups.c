@@ -43,7 +43,8 @@ static int count_contexts(struct groups *groups, const struct rp_stacks *stacks,
 		else
 			rc = -1;
 	}
-	rp_table_sort(&ticks);
+	if (!rc)
+		rc = rp_table_sort(&ticks, err);
 	for (uint32_t i = 0; !rc && i < rp_table_count(&ticks); i++) {
 		const struct rp_pair *pair = rp_table_at(&ticks, i);
 		char cpu[24];

@@ -58,16 +58,15 @@ static int weigh_calls(struct rp_table *calls, const struct rp_tree *tree, bool 
 			return -1;
 		call->value += ticks;
 	}
-	return 0;
+	return rp_table_sort(calls, err);
 }
 
 /* In the order of their keys, a function's calls stand together. */
-static void choose_callers(uint32_t *callers, size_t symbols, struct rp_table *calls)
+static void choose_callers(uint32_t *callers, size_t symbols, const struct rp_table *calls)
 {
 	uint64_t most = 0;
 
 	memset(callers, 0xff, symbols * sizeof(*callers));
-	rp_table_sort(calls);
 	for (uint32_t i = 0; i < rp_table_count(calls); i++) {
 		const struct rp_pair *call = rp_table_at(calls, i);
 

@@ -43,9 +43,9 @@ void rp_code_settle(struct rp_code *code, uint64_t time);
 int rp_code_locate(struct rp_code *code, uint64_t address, uint64_t time, uint32_t *position,
 		   struct rp_error *err);
 
-/* Gives a new sampled profile the stacks, and the symbols that they touch. */
-int rp_code_export(const struct rp_code *code, const struct rp_stacks *stacks,
-		   struct rp_profile *profile, struct rp_error *err);
+/* Moves the stacks to a new sampled profile, and gives it the symbols that they touch. */
+int rp_code_export(const struct rp_code *code, struct rp_stacks *stacks, struct rp_profile *profile,
+		   struct rp_error *err);
 
 /* Forgets the positions that it has given out. */
 void rp_code_restart(struct rp_code *code);

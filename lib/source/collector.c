@@ -12,17 +12,11 @@ struct chain {
 	size_t depth;
 };
 
-/* The same as positions, the outermost first. */
-struct path {
-	uint32_t positions[RP_DEPTH_MAX];
-	size_t depth;
-};
-
 void rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address)
 {
 	collector->code.core = core;
 	collector->code.core_address = address;
-	collector->tasks.names = &collector->stacks.tasks;
+	collector->tasks.names = &collector->pile.stacks.tasks;
 	collector->most_stacks = RP_MOST_STACKS;
 	rp_landmarks_find(&collector->landmarks, core);
 }
@@ -92,20 +86,13 @@ static uint32_t task_of(struct rp_collector *collector, uint32_t tid, bool idle,
 	return rp_tasks_name(&collector->tasks, tid, err);
 }
 
-static bool is_full(const struct rp_collector *collector)
-{
-	return rp_table_count(&collector->stacks.frames) +
-		       rp_table_count(&collector->stacks.samples) >=
-	       collector->most_stacks;
-}
-
 /* A second unknown caller in a row tells nothing, nor does an outermost one. */
-static int locate(struct rp_code *code, const struct chain *chain, uint64_t time, struct path *path,
-		  struct rp_error *err)
+static int locate(struct rp_code *code, const struct chain *chain, uint64_t time,
+		  struct rp_sighting *stack, struct rp_error *err)
 {
 	uint32_t caller = RP_NOWHERE;
 
-	path->depth = 0;
+	stack->depth = 0;
 	for (size_t i = chain->depth; i-- > 0;) {
 		uint32_t position = (uint32_t)(chain->addresses[i] - code->core_address);
 
@@ -113,82 +100,32 @@ static int locate(struct rp_code *code, const struct chain *chain, uint64_t time
 			   rp_map_text_size(code->core)) &&
 		    rp_code_locate(code, chain->addresses[i], time, &position, err))
 			return -1;
-		if (position != RP_NOWHERE || caller != RP_NOWHERE || (i == 0 && !path->depth))
-			path->positions[path->depth++] = position;
+		if (position != RP_NOWHERE || caller != RP_NOWHERE || (i == 0 && !stack->depth))
+			stack->positions[stack->depth++] = position;
 		caller = position;
 	}
 	return 0;
 }
 
-/* 64 bits, so that among millions of stacks no two are likely ever to have one hash. */
-static uint64_t hash_of(const struct path *path)
-{
-	uint64_t hash = path->depth;
-
-	for (size_t i = 0; i < path->depth; i++) {
-		hash = (hash ^ path->positions[i]) * UINT64_C(0xd6e8feb86659fd93);
-		hash ^= hash >> 32;
-	}
-	return hash;
-}
-
-/* Returns the leaf's frame, or RP_NONE after an error. */
-static uint32_t frame_of(struct rp_collector *collector, const struct path *path,
-			 struct rp_error *err)
-{
-	struct rp_table *frames = &collector->stacks.frames;
-	const uint64_t hash = hash_of(path);
-	const uint32_t known = rp_table_find(&collector->leaves, hash);
-	uint32_t frame = RP_NONE;
-
-	if (usually(known != RP_NONE))
-		return (uint32_t)rp_table_at(&collector->leaves, known)->value;
-	if (rp_table_reserve(frames, path->depth, err) ||
-	    rp_table_reserve(&collector->leaves, 1, err))
-		return RP_NONE;
-	for (size_t i = 0; i < path->depth; i++)
-		frame = rp_table_put(frames, rp_key(frame, path->positions[i]));
-	rp_table_at(&collector->leaves, rp_table_put(&collector->leaves, hash))->value = frame;
-	return frame;
-}
-
-static bool has_sample(const struct rp_collector *collector, const struct path *path,
-		       uint32_t context)
-{
-	const uint32_t known = rp_table_find(&collector->leaves, hash_of(path));
-	uint32_t frame;
-
-	if (known == RP_NONE)
-		return false;
-	frame = (uint32_t)rp_table_at(&collector->leaves, known)->value;
-	return rp_table_find(&collector->stacks.samples, rp_key(frame, context)) != RP_NONE;
-}
-
 static int add_stack(struct rp_collector *collector, const struct chain *chain,
 		     const struct rp_record *record, uint32_t task, struct rp_error *err)
 {
-	struct rp_stacks *stacks = &collector->stacks;
-	struct rp_pair *sample;
-	uint32_t context, frame;
-	struct path path;
+	struct rp_pile *pile = &collector->pile;
+	const bool has_room = rp_pile_size(pile) < collector->most_stacks;
+	struct rp_sighting stack;
+	int rc;
 
-	if (rp_table_reserve(&stacks->contexts, 1, err) ||
-	    locate(&collector->code, chain, record->time, &path, err))
+	if (rp_table_reserve(&pile->stacks.contexts, 1, err) ||
+	    locate(&collector->code, chain, record->time, &stack, err))
 		return -1;
-	context = rp_table_put(&stacks->contexts, rp_key(task, record->cpu));
-	if (path.depth > 1 && is_full(collector) && !has_sample(collector, &path, context)) {
-		collector->tallies.shortened++;
-		path.positions[0] = path.positions[path.depth - 1];
-		path.depth = 1;
-	}
-	frame = frame_of(collector, &path, err);
-	if (frame == RP_NONE)
-		return -1;
-	sample = rp_table_get(&stacks->samples, rp_key(frame, context), err);
-	if (!sample)
-		return -1;
-	sample->value++;
-	return 0;
+	stack.context = rp_table_put(&pile->stacks.contexts, rp_key(task, record->cpu));
+	rc = rp_pile_add(pile, &stack, has_room || stack.depth == 1, err);
+	if (rc <= 0)
+		return rc;
+	collector->tallies.shortened++;
+	stack.positions[0] = stack.positions[stack.depth - 1];
+	stack.depth = 1;
+	return rp_pile_add(pile, &stack, true, err);
 }
 
 static int add_sample(struct rp_collector *collector, const struct rp_record *record,
@@ -295,12 +232,13 @@ int rp_collect(void *user, const struct rp_record *record, struct rp_error *err)
 	}
 }
 
-struct rp_profile *rp_collector_export(const struct rp_collector *collector, struct rp_error *err)
+struct rp_profile *rp_collector_export(struct rp_collector *collector, struct rp_error *err)
 {
 	struct rp_profile *profile = rp_profile_new(LIVE_NAME, err);
 
 	if (profile && rp_profile_make_sampled(profile, err) == 0 &&
-	    rp_code_export(&collector->code, &collector->stacks, profile, err) == 0)
+	    rp_pile_settle(&collector->pile, err) == 0 &&
+	    rp_code_export(&collector->code, &collector->pile.stacks, profile, err) == 0)
 		return profile;
 	rp_profile_free(profile);
 	return NULL;
@@ -308,10 +246,7 @@ struct rp_profile *rp_collector_export(const struct rp_collector *collector, str
 
 void rp_collector_restart(struct rp_collector *collector, uint64_t time)
 {
-	rp_table_free(&collector->leaves);
-	rp_table_free(&collector->stacks.frames);
-	rp_table_free(&collector->stacks.contexts);
-	rp_table_free(&collector->stacks.samples);
+	rp_pile_empty(&collector->pile);
 	rp_code_restart(&collector->code);
 	collector->tallies = (struct rp_tallies){ 0 };
 	collector->start = time;
@@ -320,7 +255,7 @@ void rp_collector_restart(struct rp_collector *collector, uint64_t time)
 void rp_collector_free(struct rp_collector *collector)
 {
 	rp_code_free(&collector->code);
-	rp_table_free(&collector->leaves);
-	rp_stacks_clear(&collector->stacks);
+	rp_pile_empty(&collector->pile);
+	rp_stacks_clear(&collector->pile.stacks);
 	rp_table_free(&collector->tasks.threads);
 }

@@ -5,6 +5,7 @@
 #include "code.h"
 #include "landmarks.h"
 #include "lib/base/cpus.h"
+#include "pile.h"
 #include "ring.h"
 #include "tasks.h"
 
@@ -20,9 +21,7 @@ struct rp_collector {
 	struct rp_code code;
 	struct rp_landmarks landmarks;
 	struct rp_tasks tasks;
-	struct rp_stacks stacks; /* its task names outlast the interval */
-	struct rp_table
-		leaves; /* from a stack's hash to its last frame, which spares a lookup for each */
+	struct rp_pile pile;
 	struct rp_tallies tallies;
 
 	uint32_t most_stacks;
@@ -48,8 +47,9 @@ void rp_collector_init(struct rp_collector *collector, const struct rp_map *core
 /* A visitor for rp_rings_read(), whose user is the collector. */
 int rp_collect(void *user, const struct rp_record *record, struct rp_error *err);
 
-/* The stacks so far as a profile, of whose origin only the source is filled in. */
-struct rp_profile *rp_collector_export(const struct rp_collector *collector, struct rp_error *err);
+/* Hands the stacks over as a profile, with only the source for an origin. A restart has to follow.
+ */
+struct rp_profile *rp_collector_export(struct rp_collector *collector, struct rp_error *err);
 
 /* Begins an interval. */
 void rp_collector_restart(struct rp_collector *collector, uint64_t time);

@@ -15,6 +15,7 @@
 #define DEFAULT_FREQUENCY 997 /* a prime, so that it is in step with no timer */
 #define HIGHEST_FREQUENCY 100000
 #define CYCLES_PER_TICK 2000003
+#define RESTING_PERIOD 2000000000 /* fits any counter */
 
 /* The larger is what any user may lock for each CPU. */
 #define USUAL_RING ((uint32_t)256 << 10)
@@ -26,6 +27,7 @@
 #define LEAST_PATIENCE_NS 1000000
 #define MOST_PATIENCE_NS 100000000
 
+#define IOCTL_SET_PERIOD _IOW('$', 4, uint64_t)
 #define IOCTL_SET_OUTPUT _IO('$', 5)
 
 struct reading {
@@ -279,6 +281,19 @@ int rp_events_open(struct rp_events *events, const struct rp_source_options *opt
 		events->ring_size /= 2;
 	}
 	return rc;
+}
+
+int rp_events_rest(const struct rp_events *events, bool resting, struct rp_error *err)
+{
+	const uint64_t period = resting ? RESTING_PERIOD : events->attributes.period;
+
+	for (size_t i = 0; events->scope == RP_SCOPE_MACHINE && i < events->rings.count; i++) {
+		const int fd = *fds_of(events, &events->rings.items[i]);
+
+		if (fd >= 0 && ioctl(fd, IOCTL_SET_PERIOD, &period))
+			return rp_fail_errno(err, "cannot set the period of the samples");
+	}
+	return 0;
 }
 
 /* It is asked only of a CPU that has gone quiet, since each reading interrupts that CPU. */

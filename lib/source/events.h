@@ -22,8 +22,16 @@ struct rp_events {
 int rp_events_open(struct rp_events *events, const struct rp_source_options *options,
 		   struct rp_error *err);
 
-/* A CPU that goes offline loses its event for good. This gives one to each that is back,
- * and returns how many did. */
+/*
+ * Sampling the whole machine slows this process too. Resting events take next to no samples, but
+ * still report what comes and goes.
+ */
+int rp_events_rest(const struct rp_events *events, bool resting, struct rp_error *err);
+
+/*
+ * A CPU that goes offline loses its event for good. This gives one to each that is back, and
+ * returns how many did.
+ */
 int rp_events_revive(struct rp_events *events, struct rp_error *err);
 
 /* Since the start. */

@@ -6,7 +6,7 @@
 
 struct export
 {
-	struct rp_table positions; /* those of the frames; sorted, which ends its use as a table */
+	struct rp_table positions; /* those of the frames, sorted */
 	uint32_t next;		   /* the first of them that no piece has yet */
 	struct rp_buffer rows;	   /* a pointer to those of each piece, to free them by */
 	struct rp_piece *pieces;
@@ -20,8 +20,7 @@ static int list_positions(struct export *export, const struct rp_stacks *stacks,
 	for (uint32_t i = 0; i < rp_table_count(&stacks->frames); i++)
 		if (!rp_table_get(&export->positions, rp_frame_position(stacks, i), err))
 			return -1;
-	rp_table_sort(&export->positions);
-	return 0;
+	return rp_table_sort(&export->positions, err);
 }
 
 /* A module that no frame is in gets no piece. */
@@ -52,10 +51,11 @@ static int add_piece(struct export *export, const struct rp_map *map, uint64_t p
 	return -1;
 }
 
-static int fill(struct export *export, const struct rp_code *code, const struct rp_stacks *stacks,
+static int fill(struct export *export, const struct rp_code *code, struct rp_stacks *stacks,
 		struct rp_profile *profile, struct rp_error *err)
 {
 	const size_t regions = rp_region_count(&code->used);
+	struct rp_moves moves;
 
 	export->pieces = rp_alloc(regions + 1, sizeof(*export->pieces), err);
 	export->moves = rp_alloc(regions + 1, sizeof(*export->moves), err);
@@ -74,14 +74,14 @@ static int fill(struct export *export, const struct rp_code *code, const struct 
 	profile->complete = true;
 	for (size_t i = 0; i < export->count; i++)
 		export->moves[i].to = export->pieces[i].position;
-	if (rp_stacks_add(profile->stacks, stacks,
-			  (struct rp_moves){ export->moves, export->count }, NULL, err))
+	moves = (struct rp_moves){ export->moves, export->count };
+	if (rp_stacks_count(stacks, moves, &profile->counts, err))
 		return -1;
-	return rp_stacks_count(profile->stacks, (struct rp_moves){ 0 }, &profile->counts, err);
+	return rp_stacks_take(profile->stacks, stacks, moves, err);
 }
 
-int rp_code_export(const struct rp_code *code, const struct rp_stacks *stacks,
-		   struct rp_profile *profile, struct rp_error *err)
+int rp_code_export(const struct rp_code *code, struct rp_stacks *stacks, struct rp_profile *profile,
+		   struct rp_error *err)
 {
 	struct export export = { 0 };
 	const int rc = fill(&export, code, stacks, profile, err);

@@ -13,8 +13,53 @@ enum section {
 	SECTIONS,
 };
 
+enum role {
+	IDLES,
+	SERVES_SOFTIRQS,
+	STARTS, /* a section */
+	ENDS,
+};
+
+static const struct name {
+	char text[26];
+	enum role role;
+	enum section section;
+} names[] = {
+	{ "do_idle", .role = IDLES },
+	{ "cpu_startup_entry", .role = IDLES },
+	{ "cpu_idle_loop", .role = IDLES },
+	{ "default_idle", .role = IDLES },
+	{ "default_idle_call", .role = IDLES },
+	{ "arch_cpu_idle", .role = IDLES },
+	{ "cpu_do_idle", .role = IDLES },
+	{ "cpuidle_enter_state", .role = IDLES },
+	{ "native_safe_halt", .role = IDLES },
+	{ "pv_native_safe_halt", .role = IDLES },
+	{ "psw_idle", .role = IDLES },
+	{ "psw_idle_exit", .role = IDLES },
+	{ "handle_softirqs", .role = SERVES_SOFTIRQS },
+	{ "__do_softirq", .role = SERVES_SOFTIRQS },
+	{ "__cpuidle_text_start", STARTS, CPUIDLE },
+	{ "__cpuidle_text_end", ENDS, CPUIDLE },
+	{ "__irqentry_text_start", STARTS, IRQENTRY },
+	{ "__irqentry_text_end", ENDS, IRQENTRY },
+	{ "__softirqentry_text_start", STARTS, SOFTIRQENTRY },
+	{ "__softirqentry_text_end", ENDS, SOFTIRQENTRY },
+	{ "__entry_text_start", STARTS, ENTRY },
+	{ "__entry_text_end", ENDS, ENTRY },
+};
+
 struct bounds {
 	uint64_t start, end;
+};
+
+struct search {
+	const struct rp_map *map;
+	struct rp_landmarks *landmarks;
+	struct bounds sections[SECTIONS];
+
+	/* Whether one of the names has this length and last byte. That rules most others out. */
+	bool possible[sizeof(names->text)][UINT8_MAX + 1];
 };
 
 static void add_range(struct rp_ranges *ranges, struct bounds bounds)
@@ -25,72 +70,57 @@ static void add_range(struct rp_ranges *ranges, struct bounds bounds)
 	ranges->items[ranges->count++].size = bounds.end - bounds.start;
 }
 
-static void note_marker(struct bounds sections[SECTIONS], const char *name, uint64_t position)
+static void note_landmark(struct search *search, const struct name *name, uint64_t position)
 {
-	static const char stems[SECTIONS][21] = { "__cpuidle_text_", "__irqentry_text_",
-						  "__softirqentry_text_", "__entry_text_" };
+	const struct rp_map *map = search->map;
+	const struct bounds function = { position,
+					 rp_map_symbol_end(map, rp_map_locate(map, position)) };
 
-	for (size_t i = 0; i < SECTIONS; i++) {
-		if (!rp_starts_with(name, stems[i]))
+	if (name->role == IDLES)
+		add_range(&search->landmarks->idle, function);
+	else if (name->role == SERVES_SOFTIRQS)
+		add_range(&search->landmarks->interrupt, function);
+	else if (name->role == STARTS)
+		search->sections[name->section].start = position;
+	else
+		search->sections[name->section].end = position;
+}
+
+static void search_entries(struct search *search, const struct rp_entry *entries, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const char *text = rp_entry_name(search->map, &entries[i]);
+		const size_t length = entries[i].length;
+
+		if (length >= sizeof(names->text) ||
+		    !search->possible[length][(uint8_t)text[length - 1]])
 			continue;
-		if (strcmp(name + strlen(stems[i]), "start") == 0)
-			sections[i].start = position;
-		else if (strcmp(name + strlen(stems[i]), "end") == 0)
-			sections[i].end = position;
-	}
-}
-
-static bool is_idle_function(const char *name)
-{
-	static const char names[][20] = {
-		"do_idle",	     "cpu_startup_entry",   "cpu_idle_loop", "default_idle",
-		"default_idle_call", "arch_cpu_idle",	    "cpu_do_idle",   "cpuidle_enter_state",
-		"native_safe_halt",  "pv_native_safe_halt", "psw_idle",	     "psw_idle_exit",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (strcmp(name, names[i]) == 0)
-			return true;
-	return false;
-}
-
-static void note_name(struct rp_landmarks *landmarks, struct bounds sections[SECTIONS],
-		      const struct rp_map *map, const struct rp_entry *entry)
-{
-	const char *name = rp_entry_name(map, entry);
-	struct bounds function = { entry->at, 0 };
-
-	/* This runs for every name of the kernel, and a glance rules most of them out. */
-	if (entry->length > strlen("__softirqentry_text_start") || !strchr("_acdhnp", name[0]) ||
-	    rp_starts_with(name, RP_PREFIX))
-		return;
-	if (name[0] == '_')
-		note_marker(sections, name, entry->at);
-	if (strcmp(name, "handle_softirqs") == 0 || strcmp(name, "__do_softirq") == 0) {
-		function.end = rp_map_symbol_end(map, rp_map_locate(map, entry->at));
-		add_range(&landmarks->interrupt, function);
-	} else if (is_idle_function(name)) {
-		function.end = rp_map_symbol_end(map, rp_map_locate(map, entry->at));
-		add_range(&landmarks->idle, function);
+		for (const struct name *name = names; name < names + ARRAY_SIZE(names); name++)
+			if (name->text[length - 1] == text[length - 1] &&
+			    strcmp(name->text, text) == 0)
+				note_landmark(search, name, entries[i].at);
 	}
 }
 
 void rp_landmarks_find(struct rp_landmarks *landmarks, const struct rp_map *map)
 {
-	struct bounds sections[SECTIONS];
+	struct search search = { .map = map, .landmarks = landmarks };
 
 	memset(landmarks, 0, sizeof(*landmarks));
 	for (size_t i = 0; i < SECTIONS; i++)
-		sections[i] = (struct bounds){ UINT64_MAX, 0 };
-	for (size_t i = 0; i < map->count; i++)
-		note_name(landmarks, sections, map, &map->symbols[i]);
-	for (size_t i = 0; i < map->other_count; i++)
-		note_name(landmarks, sections, map, &map->others[i]);
-	add_range(&landmarks->idle, sections[CPUIDLE]);
-	add_range(&landmarks->interrupt, sections[IRQENTRY]);
-	add_range(&landmarks->interrupt, sections[SOFTIRQENTRY]);
-	add_range(&landmarks->entry, sections[ENTRY]);
-	add_range(&landmarks->entry, sections[IRQENTRY]);
+		search.sections[i].start = UINT64_MAX;
+	for (const struct name *name = names; name < names + ARRAY_SIZE(names); name++) {
+		const size_t length = strlen(name->text);
+
+		search.possible[length][(uint8_t)name->text[length - 1]] = true;
+	}
+	search_entries(&search, map->symbols, map->count);
+	search_entries(&search, map->others, map->other_count);
+	add_range(&landmarks->idle, search.sections[CPUIDLE]);
+	add_range(&landmarks->interrupt, search.sections[IRQENTRY]);
+	add_range(&landmarks->interrupt, search.sections[SOFTIRQENTRY]);
+	add_range(&landmarks->entry, search.sections[ENTRY]);
+	add_range(&landmarks->entry, search.sections[IRQENTRY]);
 }
 
 static bool is_idle_bin(const struct rp_ranges *idle, uint64_t start, uint64_t step)

@@ -1,5 +1,6 @@
 /* Comparing /proc/modules with what it was, and telling the sampler's code what has changed. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "loaded.h"
 #include "machine.h"
@@ -32,20 +33,16 @@ static int add_line(struct rp_names *modules, char *line, struct rp_error *err)
 	return rp_names_put(modules, key, strlen(key), err) == RP_NONE ? -1 : 0;
 }
 
-/* A kernel without modules has no such file. */
 static int read_list(struct rp_loaded *loaded, struct rp_names *modules, struct rp_error *err)
 {
-	struct rp_input input;
 	char *rest;
-	int rc;
 
 	loaded->time = rp_monotonic_ns();
-	if (rp_input_open(&input, MODULES_PATH, err))
-		return rp_error_is_final(err) ? 0 : -1;
 	loaded->text.used = 0;
-	rc = rp_input_read_all(&input, &loaded->text, RP_MAP_LIMIT, err);
-	rp_input_close(&input);
-	if (rc)
+	loaded->list.ended = false;
+	if (lseek(loaded->list.fd, 0, SEEK_SET) < 0)
+		return rp_fail_errno(err, MODULES_PATH);
+	if (rp_input_read_all(&loaded->list, &loaded->text, RP_MAP_LIMIT, err))
 		return -1;
 	for (char *line = strtok_r(loaded->text.data, "\n", &rest); line;
 	     line = strtok_r(NULL, "\n", &rest))
@@ -56,6 +53,9 @@ static int read_list(struct rp_loaded *loaded, struct rp_names *modules, struct 
 
 int rp_loaded_begin(struct rp_loaded *loaded, struct rp_error *err)
 {
+	if (rp_input_open(&loaded->list, MODULES_PATH, err))
+		return rp_error_is_final(err) ? 0 : -1;
+	loaded->has_list = true;
 	return read_list(loaded, &loaded->modules, err);
 }
 
@@ -169,6 +169,8 @@ int rp_loaded_update(struct rp_loaded *loaded, struct rp_code *code, struct rp_e
 	struct rp_names before = loaded->modules;
 	int rc;
 
+	if (!loaded->has_list)
+		return 0;
 	loaded->modules = (struct rp_names){ 0 };
 	rc = read_list(loaded, &loaded->modules, err);
 	if (!rc)
@@ -181,6 +183,8 @@ int rp_loaded_update(struct rp_loaded *loaded, struct rp_code *code, struct rp_e
 
 void rp_loaded_free(struct rp_loaded *loaded)
 {
+	if (loaded->has_list)
+		rp_input_close(&loaded->list);
 	rp_names_free(&loaded->modules);
 	free(loaded->text.data);
 }

@@ -6,6 +6,8 @@
 
 /* All zeroes to begin with. */
 struct rp_loaded {
+	bool has_list; /* a kernel without modules has none */
+	struct rp_input list;
 	struct rp_names modules; /* each as its name and its address */
 	uint64_t time;		 /* when that list was read */
 	struct rp_buffer text;

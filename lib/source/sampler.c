@@ -252,14 +252,15 @@ int rp_sampler_open(struct rp_source **source, const struct rp_source_options *o
 	*source = &sampler->source;
 
 	/* The events come first, or code that is loaded while kallsyms is read would be missed. */
-	if (rp_events_open(&sampler->events, options, err) || read_symbols(sampler, options, err))
+	if (rp_events_open(&sampler->events, options, err) ||
+	    rp_events_rest(&sampler->events, true, err) || read_symbols(sampler, options, err))
 		return -1;
 	describe(sampler, options);
 
 	/* The first drain makes room in the rings, and counts nothing. */
 	sampler->collector.start = UINT64_MAX;
 	if (learn_names(sampler, err) || drain_until(sampler, rp_monotonic_ns(), err) ||
-	    start_timer(sampler, err))
+	    rp_events_rest(&sampler->events, false, err) || start_timer(sampler, err))
 		return -1;
 	sampler->totals = rp_events_totals(&sampler->events);
 	sampler->times = read_times(sampler);
