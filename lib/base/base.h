@@ -102,6 +102,11 @@ static inline bool rp_is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
+static inline bool rp_is_blank(char c)
+{
+	return usually(c == ' ') || c == '\t' || c == '\r';
+}
+
 static inline bool rp_starts_with(const char *string, const char *prefix)
 {
 	return strncmp(string, prefix, strlen(prefix)) == 0;

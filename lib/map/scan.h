@@ -43,27 +43,27 @@ static inline uint64_t flag_bits(union chunk chunk)
 #endif
 }
 
-static inline bool is_blank(char c)
-{
-	return usually(c == ' ') || c == '\t' || c == '\r';
-}
-
 static inline const char *skip_blanks(const char *text)
 {
-	while (rarely((uint8_t)*text <= ' ') && is_blank(*text))
+	while (rarely((uint8_t)*text <= ' ') && rp_is_blank(*text))
 		text++;
 	return text;
 }
 
-/* The number whose 16 hexadecimal digits these are: neighbours are joined, three times over. */
+/* The number whose 16 hexadecimal digits these are: neighbours are joined, again and again. */
 static inline uint64_t join_digits(union chunk n)
 {
 	n.halves[0] = le64toh(n.halves[0]);
 	n.halves[1] = le64toh(n.halves[1]);
 	n.halves = (n.halves << 4 | n.halves >> 8) & 0x00ff00ff00ff00ff;
+#ifdef __SSE2__
+	n.halves = (__typeof__(n.halves))_mm_packus_epi16((__m128i)n.halves, (__m128i)n.halves);
+	return be64toh(n.halves[0]);
+#else
 	n.halves = (n.halves << 8 | n.halves >> 16) & 0x0000ffff0000ffff;
 	n.halves = n.halves << 16 | n.halves >> 32;
 	return n.halves[0] << 32 | (uint32_t)n.halves[1];
+#endif
 }
 
 /* Reads a hexadecimal field, and returns what follows its blanks, or NULL. */
@@ -92,7 +92,7 @@ HOT_INLINE const char *scan_hex(const char *text, uint64_t *value)
 			return NULL;
 		*value >>= 4 * (CHUNK - count);
 	}
-	return usually(is_blank(text[count])) ? skip_blanks(text + count + 1) : NULL;
+	return usually(rp_is_blank(text[count])) ? skip_blanks(text + count + 1) : NULL;
 }
 
 /* A bit for each blank or control byte of a chunk. */
@@ -113,7 +113,7 @@ static inline const char *scan_name(const char *text)
 			continue;
 		}
 		text += __builtin_ctzll(breaks);
-		if (usually(*text == '\n') || is_blank(*text) || *text == '\0')
+		if (usually(*text == '\n') || rp_is_blank(*text) || *text == '\0')
 			return text;
 		text++;
 	}

@@ -34,7 +34,7 @@ static inline bool is_type(char c)
 
 static inline bool is_type_field(const char *text)
 {
-	return is_blank(text[1]) && is_type(text[0]);
+	return rp_is_blank(text[1]) && is_type(text[0]);
 }
 
 /* Reads "type name" and returns what follows its blanks, or NULL. */

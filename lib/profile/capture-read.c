@@ -13,11 +13,6 @@ struct reader {
 	struct rp_records records;
 };
 
-static bool is_blank(char c)
-{
-	return c == ' ' || c == '\t' || c == '\r';
-}
-
 /* A prompt or an escape sequence may precede the first line, but only its number follows it. */
 static char *find_start(char *text, const char *end)
 {
@@ -53,10 +48,10 @@ static size_t take_line(struct reader *reader, char **line)
 		if (!end)
 			return 0;
 		reader->next = end + 1;
-		while (end > start && is_blank(end[-1]))
+		while (end > start && rp_is_blank(end[-1]))
 			end--;
 	} while (end == start);
-	while (is_blank(*start))
+	while (rp_is_blank(*start))
 		start++;
 	*end = '\n';
 	*line = start;

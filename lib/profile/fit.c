@@ -44,6 +44,12 @@ static size_t locate_from(const struct rp_map *map, size_t symbol, uint64_t posi
 	return symbol;
 }
 
+static bool has_prefix(const struct rp_map *map, size_t symbol)
+{
+	return map->symbols[symbol].length >= strlen(RP_PREFIX) &&
+	       memcmp(rp_map_name(map, symbol), RP_PREFIX, strlen(RP_PREFIX)) == 0;
+}
+
 static int check_padding(const struct rp_profile *profile, const struct rp_map *map,
 			 struct rp_error *err)
 {
@@ -57,7 +63,14 @@ static int check_padding(const struct rp_profile *profile, const struct rp_map *
 
 		symbol = locate_from(map, symbol, low);
 		end = rp_map_symbol_end(map, symbol);
-		if (high > end || !rp_starts_with(rp_map_name(map, symbol), RP_PREFIX))
+
+		/* The other bins of a function need no look. */
+		if (!has_prefix(map, symbol)) {
+			while (i + 1 < busy && bin_start(profile, i + 1) < end)
+				i++;
+			continue;
+		}
+		if (high > end)
 			continue;
 		if (!rp_map_is_padding(map, symbol))
 			return rp_fail(err, RP_ERROR_MISMATCH,

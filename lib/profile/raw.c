@@ -10,7 +10,7 @@
 #define MOST_BUSY 30000000 /* bins with ticks, which take 12 bytes each */
 
 /* A block of a file stays in the cache. A live one is larger: each read may stop every CPU. */
-#define FILE_BLOCK ((size_t)256 << 10)
+#define FILE_BLOCK ((size_t)128 << 10)
 #define LIVE_BLOCK ((size_t)1 << 20)
 
 /* Zeroes are skipped a cache line at a time. */
