@@ -1,17 +1,17 @@
 #!/bin/sh
 # The real sampler, where this user may use it, on nothing but the test's own commands.
 . tests/lib.sh
-set -- --only-command --run dd if=/dev/zero of=/dev/null bs=1M
 
-attempt readprofile "$@" count=1
+attempt readprofile --only-command --run true
 if [ "$status" = 1 ] && grep -q 'cannot sample' err; then
 	echo "skip the real sampler: $(head -n 1 err)"
 	exit
 fi
 
-readprofile --save zeroes --frequency 5000 "$@" count=20000 2>err
+readprofile --save zeroes --frequency 2000 --only-command --run cost spent dd if=/dev/zero of=/dev/null bs=1M count=20000 2>err
 matches 'a command is sampled, with its stacks' "$(readprofile zeroes --format folded)" '*dd;*;vfs_read;*'
-near 'its ticks are its time' 25 "$(readprofile zeroes -J | member kernel)" "$(readprofile zeroes -J | member total | awk '{ print $1 / 5000 }')"
+near 'its ticks are the time that the kernel has charged it' 50 "$(cut -d' ' -f2 spent)" \
+	"$(readprofile zeroes -J | member total | awk '{ print $1 / 2 }')"
 matches "the library's example samples itself" "$(own-calls)" '* > *getrandom*'
 # shellcheck disable=SC2016 # it is for that shell to expand
 matches 'time in tasks too short for a sample is owned up to' \

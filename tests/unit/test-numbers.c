@@ -67,7 +67,7 @@ static void test_reading(void)
 			text[variant / 256] = (char)(variant % 256);
 			while (isxdigit((unsigned char)text[valid]))
 				valid++;
-			if (valid > 0 && valid <= 16 && is_blank(text[valid]))
+			if (valid > 0 && valid <= 16 && rp_is_blank(text[valid]))
 				same &= scan_hex(text, &value) && value == strtoull(text, NULL, 16);
 			else
 				same &= !scan_hex(text, &value);

@@ -221,6 +221,53 @@ static void test_code(void)
 	expect(bench, "an address that two modules may have had is unknown",
 	       "t;*unknown* 2\nt;last 1\nt;rival 1\n");
 	rp_map_free(rival);
+
+	bench = set_up(1, 4096, 0);
+	write_comm(bench->ring, 1, 7, "t");
+	for (uint64_t time = 2; time < 4; time++) {
+		write_ksymbol(bench->ring, time, time * 0x9000, 0x20, "again");
+		write_sample(bench->ring, time, 7, CHAIN(time * 0x9000 + 0x10, AT(0x1210)));
+		write_ksymbol(bench->ring, time, time * 0x9000, 0, "again");
+	}
+	expect(bench, "code that comes back at another address is one function",
+	       "t;next;again 2\n");
+}
+
+/* More stacks than can wait to join the frames. Each is seen again long after it has joined. */
+static void test_many_stacks(void)
+{
+	struct bench *bench = set_up(1, 4096, 0);
+	const struct rp_pile *pile = &bench->collector.pile;
+	struct rp_profile *profile;
+	struct rp_error err;
+	uint64_t time = 1;
+
+	write_comm(bench->ring, time, 7, "t");
+	for (int round = 0; round < 2; round++) {
+		for (uint64_t i = 0; i < 40000; i++) {
+			const uint64_t caller = i % 4 ? AT(0x1201) : AT(0x1301);
+
+			write_sample(bench->ring, ++time, 7,
+				     CHAIN(AT(0x1600) + i % 200, caller + i / 200));
+			drain(bench, time);
+		}
+	}
+	verdict(rp_table_count(&pile->seen) == 40000 && pile->waiting.used < 40000 * 8,
+		"40,000 stacks are kept once each, and most have stopped waiting");
+	expect(bench, "and each has its own ticks", "t;next;leaf 60000\nt;panic;leaf 20000\n");
+
+	bench = set_up(1, 4096, 0);
+	write_comm(bench->ring, 1, 6, "bystander");
+	write_comm(bench->ring, 2, 7, "t");
+	write_sample(bench->ring, 3, 7, CHAIN(AT(0x1610)));
+	drain(bench, 3);
+	profile = must(rp_collector_export(&bench->collector, &err), &err);
+	verdict(rp_names_count(&profile->stacks->tasks) == 1,
+		"a profile does not name tasks that it has no sample of");
+	rp_profile_free(profile);
+	rp_collector_restart(&bench->collector, 3);
+	write_sample(bench->ring, 4, 6, CHAIN(AT(0x1210)));
+	expect(bench, "but the next interval still knows them", "bystander;next 1\n");
 }
 
 static void test_limits(void)
@@ -270,6 +317,7 @@ int main(void)
 	test_chains();
 	test_tasks();
 	test_code();
+	test_many_stacks();
 	test_limits();
 	verdict(missing(4000, 0, 880) == 120 && missing(4000, 0, 900) == 0 &&
 			missing(4000, 0, 1200) == 0 && missing(20, 0, 0) == 0,
