@@ -7,8 +7,6 @@
 
 #include "session.h"
 
-#define KILLED_BY 128
-
 static int spare_input(const char *output, const char *input, struct rp_error *err)
 {
 	char beside[PATH_MAX];

@@ -20,8 +20,7 @@ double now(void)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-/* A closed pipe and a file that gets too large are failed writes, after which there is cleaning up.
- */
+/* A closed pipe and a file that gets too large are failed writes, to be cleaned up after. */
 void set_up_signals(struct signals *signals)
 {
 	signal(SIGCHLD, SIG_DFL); /* or a child's status would be lost */

@@ -10,6 +10,7 @@
 #include "readprofile.h"
 
 #define FOREVER 1e12
+#define KILLED_BY 128 /* plus a signal's number, as an exit status */
 
 /* How the signals were when the command began, which is how --run's command gets them. */
 struct signals {

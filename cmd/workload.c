@@ -10,7 +10,6 @@
 
 #define CANNOT_EXECUTE 126
 #define NOT_FOUND 127
-#define KILLED_BY 128
 
 /* A script without #! is the shell's. glibc's execvp() sees to that, and musl's does not. */
 static void exec_by_shell(char *const command[])

@@ -1,5 +1,4 @@
-/* The command of --run. It is made early and held back, so that it can be sampled from its start.
- */
+/* The command of --run. It is made early and held back, so as to be sampled from its start. */
 #ifndef WORKLOAD_H
 #define WORKLOAD_H
 

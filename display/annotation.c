@@ -5,8 +5,6 @@
 #include "paint.h"
 #include "stacks.h"
 
-#define TICKS_FIELD 7
-#define PERCENT_FIELD 9
 #define OFFSET_FIELD 8
 #define BAR_WIDTH 40
 #define TAB_WIDTH 4

@@ -5,8 +5,6 @@
 #include "paint.h"
 #include "relatives.h"
 
-#define TICKS_FIELD 7
-#define PERCENT_FIELD 9
 #define NAME_FIELD 40
 #define BAR_WIDTH 20
 
@@ -70,15 +68,12 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		filtered_graph(report, style, (struct rp_graph_options){ 0 }, sink);
 	const struct list list = { .style = style, .sink = sink };
 	struct rp_function focus;
-	struct heading heading;
 	char label[LABEL_SIZE];
 
 	if (!graph)
 		return -1;
 	focus = focus_of(graph);
-	describe(&heading, summary);
-	put_lines(sink, heading.text, style);
-	put_char(sink, '\n');
+	put_heading(sink, summary, style);
 	begin_color(sink, style, COLOR_BOLD);
 	put_text_within(sink, label_of(label, style->focus, module_of(&focus)), SIZE_MAX,
 			style->utf8, QUOTE_PLAIN);

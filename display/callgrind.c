@@ -6,8 +6,7 @@
 #include "heading.h"
 #include "stacks.h"
 
-/* Viewers add up a function's calls, so one that also begins some stacks needs a caller for those.
- */
+/* Viewers add up a function's calls, so the stacks that it begins need a caller too. */
 #define ROOT "*root*"
 
 struct callgrind {

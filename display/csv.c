@@ -10,8 +10,7 @@ struct csv {
 	const struct columns *columns;
 	char date[DATE_SIZE]; /* of an interval in a series */
 
-	/* With bins, a row's fields are made once and copied: they can have thousands of aliases.
-	 */
+	/* With bins, a row's fields are made once: they can have thousands of aliases. */
 	struct sink memory;
 	char *fields;
 	size_t length;
@@ -126,7 +125,9 @@ static int begin_bins(void *user, const struct rp_row *row)
 	rewind(csv->memory.stream);
 	put_record(csv, &csv->memory, row);
 	put_char(&csv->memory, ',');
-	return sink_flush(&csv->memory) ? fail_display(csv->sink) : 0;
+	if (sink_flush(&csv->memory))
+		return fail_display(csv->sink);
+	return 0;
 }
 
 static int bin(void *user, const struct rp_row *row, const struct rp_bin *record)
@@ -145,7 +146,9 @@ static int end_bins(void *user, const struct rp_row *row)
 {
 	const struct csv *csv = user;
 
-	return csv->has_bins ? 0 : bin(user, row, NULL);
+	if (csv->has_bins)
+		return 0;
+	return bin(user, row, NULL);
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink)

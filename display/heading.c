@@ -301,3 +301,12 @@ size_t put_lines(struct sink *sink, const char *text, const struct style *style)
 	}
 	return count;
 }
+
+void put_heading(struct sink *sink, const struct rp_summary *summary, const struct style *style)
+{
+	struct heading heading;
+
+	describe(&heading, summary);
+	put_lines(sink, heading.text, style);
+	put_char(sink, '\n');
+}

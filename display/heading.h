@@ -12,6 +12,10 @@
 
 #define DATE_SIZE 40
 
+/* The first two columns of the displays whose widths are fixed. */
+#define TICKS_FIELD 7
+#define PERCENT_FIELD 9
+
 /* Lines of any length and any bytes, each ended by a newline. */
 struct heading {
 	size_t length;
@@ -31,6 +35,9 @@ bool next_line(const char **text, size_t width, bool utf8, char *line);
 
 /* Writes such text within the style's width, and returns the lines. A NULL sink only counts. */
 size_t put_lines(struct sink *sink, const char *text, const struct style *style);
+
+/* The report's heading, and a blank line. */
+void put_heading(struct sink *sink, const struct rp_summary *summary, const struct style *style);
 
 /* "ticks", or what the counts are in another mode. */
 const char *unit_of(const struct rp_summary *summary);

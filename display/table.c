@@ -152,8 +152,7 @@ static void fit_bars(struct table *table)
 	table->bar_width = smaller(less_by(room, table->name_width + GAP), MAX_BAR);
 }
 
-/* Names and callers share the rest. A long name may push its caller aside; bars get what is left.
- */
+/* Names and callers share the rest, and bars get what is left. A long name pushes its caller. */
 static void fit_callers(struct table *table)
 {
 	const size_t room = less_by(table->room, GAP);
@@ -232,11 +231,7 @@ static int draw(void *user, const struct bar *bar)
 
 static void put_head(const struct table *table)
 {
-	struct heading heading;
-
-	describe(&heading, table->summary);
-	put_lines(table->sink, heading.text, &table->style);
-	put_char(table->sink, '\n');
+	put_heading(table->sink, table->summary, &table->style);
 	begin_color(table->sink, &table->style, COLOR_BOLD);
 	for (size_t place = 0; place < TABLE_PLACES; place++)
 		if (table->columns[place])

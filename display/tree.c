@@ -10,8 +10,6 @@
 
 #define MOST_LINES 42
 #define FIRST_CUT 200 /* at best, a branch of one tick in so many is shown */
-#define TICKS_FIELD 7
-#define PERCENT_FIELD 9
 #define OWN_FIELD 7
 #define FIGURES (TICKS_FIELD + PERCENT_FIELD + OWN_FIELD + 2)
 #define INDENT 2
@@ -179,11 +177,8 @@ static void put_tree(struct tree *tree, const struct rp_summary *summary)
 {
 	const struct style *style = tree->style;
 	struct sink *sink = tree->sink;
-	struct heading heading;
 
-	describe(&heading, summary);
-	put_lines(sink, heading.text, style);
-	put_char(sink, '\n');
+	put_heading(sink, summary, style);
 	begin_color(sink, style, COLOR_BOLD);
 	put_format(sink, "%*s%*s%*s  %s", TICKS_FIELD, unit_heading(summary), PERCENT_FIELD,
 		   "PERCENT", OWN_FIELD, style->focus ? "" : "OWN",

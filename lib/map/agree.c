@@ -1,5 +1,4 @@
-/* Whether a partial map, which has only some of the symbols, can be of the same build as another.
- */
+/* Whether a map that has only some of the symbols can be of the same build as another. */
 #include "compare.h"
 #include "lib/base/table.h"
 

@@ -96,9 +96,11 @@ static int check_symbols(const struct rp_profile *profile, const struct rp_profi
 		return 0;
 
 	/* Even by force: with another size of text, positions would mean other places. */
-	if (profile->forced || other->forced)
-		return profile->complete && other->complete ? rp_map_check_size(theirs, ours, err)
-							    : 0;
+	if (profile->forced || other->forced) {
+		if (!profile->complete || !other->complete)
+			return 0;
+		return rp_map_check_size(theirs, ours, err);
+	}
 	if (rp_map_agrees(theirs, ours, err))
 		return -1;
 	if (!profile->complete || !other->complete ||

@@ -98,8 +98,7 @@ static int add_run(struct matcher *matcher, struct rp_run *run, struct rp_error 
 	return rc;
 }
 
-/* Replaces the names in a run's list by functions. Those of the leaders are numbered as they come.
- */
+/* Replaces the names in a run's list by functions, which are numbered as they come. */
 static void number_run(const struct matcher *matcher, struct rp_run *run, uint32_t *numbers,
 		       const struct rp_options *options)
 {

@@ -17,9 +17,11 @@ struct groups {
 static int add_ticks(struct groups *groups, const char *name, uint64_t ticks, struct rp_error *err)
 {
 	const uint32_t number = rp_names_put(&groups->names, name, strlen(name), err);
-	struct rp_pair *group =
-		number == RP_NONE ? NULL : rp_table_get(&groups->ticks, number, err);
+	struct rp_pair *group;
 
+	if (number == RP_NONE)
+		return -1;
+	group = rp_table_get(&groups->ticks, number, err);
 	if (!group)
 		return -1;
 	group->value += ticks;

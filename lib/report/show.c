@@ -22,7 +22,9 @@ static int show_bin(const struct walk *walk, const struct rp_claim *claim, const
 		.primary = stake.primary,
 	};
 
-	return stake.owners ? walk->display->bin(walk->user, row, &bin) : 0;
+	if (!stake.owners)
+		return 0;
+	return walk->display->bin(walk->user, row, &bin);
 }
 
 static int show_bins(const struct walk *walk, const struct rp_claim *claim,
@@ -78,8 +80,10 @@ static int show_row(const struct walk *walk, const struct rp_claim *claim)
 int rp_report_show(const struct rp_report *report, const struct rp_display *display, void *user)
 {
 	const struct walk walk = { report, display, user };
-	int rc = display->begin ? display->begin(user, &report->summary) : 0;
+	int rc = 0;
 
+	if (display->begin)
+		rc = display->begin(user, &report->summary);
 	for (size_t i = 0; rc >= 0 && i < report->summary.rows; i++) {
 		if (!report->summary.base)
 			rc = show_row(&walk, &report->claims[i]);

@@ -52,8 +52,7 @@ static bool knows_more(const struct rp_map *map, const struct rp_map *other)
 	return map->count + map->other_count > other->count + other->other_count;
 }
 
-/* Two maps of one build are one map, or a label in one would take ticks that it lacks in the other.
- */
+/* Two maps of one build are one map, or a label that only one has would take ticks. */
 static const struct rp_map *common_map(struct rp_diff *diff, struct rp_error *err)
 {
 	const struct rp_map *base = diff->sums[RP_BASE].map, *now = diff->sums[RP_NOW].map;

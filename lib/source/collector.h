@@ -47,8 +47,7 @@ void rp_collector_init(struct rp_collector *collector, const struct rp_map *core
 /* A visitor for rp_rings_read(), whose user is the collector. */
 int rp_collect(void *user, const struct rp_record *record, struct rp_error *err);
 
-/* Hands the stacks over as a profile, with only the source for an origin. A restart has to follow.
- */
+/* Moves the stacks to a profile, with only the source for an origin. A restart must follow. */
 struct rp_profile *rp_collector_export(struct rp_collector *collector, struct rp_error *err);
 
 /* Begins an interval. */

@@ -62,8 +62,7 @@ static int set_attributes(struct rp_events *events, const struct rp_source_optio
 			       "kernel.perf_event_max_sample_rate is %ld",
 			       frequency, HIGHEST_FREQUENCY, most);
 
-	/* The clock's samples in user mode have no stack. They are only counted, for the heading.
-	 */
+	/* The clock's samples in user mode have no stack, and are only counted. */
 	events->attributes = (struct perf_attributes){
 		.type = cycles ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
 		.size = sizeof(struct perf_attributes),
@@ -192,9 +191,11 @@ static int open_all(struct rp_events *events, struct rp_error *err)
 
 		if (open_cpu(events, ring, err))
 			return -1;
-		if (map_ring(events, ring))
-			return errno == EPERM && events->ring_size > page_size() ? 1
-										 : fail_ring(err);
+		if (map_ring(events, ring)) {
+			if (errno == EPERM && events->ring_size > page_size())
+				return 1;
+			return fail_ring(err);
+		}
 		any |= ring->control != NULL;
 	}
 	if (any)

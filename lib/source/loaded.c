@@ -80,8 +80,7 @@ static bool is_bpf_program(const struct rp_map *map)
 	       rp_starts_with(rp_map_name(map, 0), "bpf_prog_");
 }
 
-/* Programs lie packed among filters that have no name, so one is named only if its size is known.
- */
+/* Programs lie packed among nameless filters, so one is named only if its size is known. */
 static int add_program(struct rp_code *code, const struct rp_map *map, const struct rp_table *sizes,
 		       struct rp_error *err)
 {

@@ -40,7 +40,11 @@ int rp_explain_refusal(const struct perf_attributes *attributes, enum rp_scope s
 	rp_error_set(err, RP_ERROR_UNAVAILABLE, "cannot sample: ");
 	if (errnum == ENOSYS && level == NO_SETTING)
 		rp_error_append(err, "this kernel has no support for it (CONFIG_PERF_EVENTS)");
-	else if (errnum == EPERM || errnum == ENOSYS)
+	else if (errnum == ENOSYS)
+		rp_error_append(
+			err,
+			"an emulator or a seccomp filter hides perf_event_open; " IN_A_CONTAINER);
+	else if (errnum == EPERM)
 		rp_error_append(err, "a seccomp filter forbids perf_event_open; " IN_A_CONTAINER);
 	else if (forbidden && level != NO_SETTING && level > needed)
 		explain_level(level, needed, err);

@@ -125,8 +125,7 @@ static int check_map_beside(const char *path, const struct rp_profile *profile,
 	if (rp_same_file(path, map->path))
 		return 0;
 
-	/* Against a map that the user named, a file that is not the profile's map proves nothing.
-	 */
+	/* Against a map that the user named, a file that does not fit proves nothing. */
 	beside = rp_map_read(path, 0, err);
 	if (!beside)
 		return given && rp_error_is_final(err) ? 0 : -1;
@@ -184,8 +183,11 @@ int rp_pair_check(struct rp_profile *profile, const struct rp_map *map, unsigned
 
 	if (profile->origin.mode == RP_MODE_KVM && map->provenance == RP_MAP_RUNNING)
 		return refuse_host_map(profile->path, err);
-	if (rp_profile_settle(profile, map, flags, err))
-		return presumed ? ask_for_map(profile->path, err) : -1;
+	if (rp_profile_settle(profile, map, flags, err)) {
+		if (presumed)
+			ask_for_map(profile->path, err);
+		return -1;
+	}
 	rp_raw_decode(profile);
 	if (check_provenance(profile, map, flags, err))
 		return -1;

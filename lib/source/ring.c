@@ -46,6 +46,13 @@ static size_t least_size(uint32_t type)
 	}
 }
 
+static size_t place_of_time(struct perf_header header)
+{
+	if (header.type == PERF_RECORD_SAMPLE)
+		return offsetof(struct perf_sample, time);
+	return header.size - WORD;
+}
+
 /* Moves the tail to a record of use, and notes its time. False if there is none up to then. */
 static bool find_record(struct rp_ring *ring, uint64_t until)
 {
@@ -58,11 +65,7 @@ static bool find_record(struct rp_ring *ring, uint64_t until)
 		if (header.size < sizeof(header) || header.size > ring->left)
 			break;
 		if (least_size(header.type) && header.size >= least_size(header.type)) {
-			copy_out(&ring->time, ring,
-				 header.type == PERF_RECORD_SAMPLE
-					 ? offsetof(struct perf_sample, time)
-					 : header.size - WORD,
-				 WORD);
+			copy_out(&ring->time, ring, place_of_time(header), WORD);
 			return ring->time <= until;
 		}
 		skip(ring, header.size);

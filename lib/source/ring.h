@@ -42,8 +42,7 @@ struct rp_rings {
 
 #pragma GCC visibility push(hidden)
 
-/* Hands over the records of the types in perf.h, up to a time. Later ones stay for the next call.
- */
+/* Hands over the records of the types in perf.h, up to a time. Later ones stay. */
 int rp_rings_read(struct rp_rings *rings, uint64_t until,
 		  int (*visit)(void *user, const struct rp_record *record, struct rp_error *err),
 		  void *user, struct rp_error *err);

@@ -35,7 +35,9 @@ int rp_source_fd(const struct rp_source *source)
 
 int rp_source_drain(struct rp_source *source, struct rp_error *err)
 {
-	return source->drain ? source->drain(source, err) : 0;
+	if (!source->drain)
+		return 0;
+	return source->drain(source, err);
 }
 
 struct rp_profile *rp_source_take(struct rp_source *source, struct rp_error *err)

@@ -26,8 +26,10 @@ static int each_number(const char *path, struct visitor visitor, struct rp_error
 	DIR *folder = opendir(path);
 	int rc = 0;
 
+	if (!folder && (errno == ENOMEM || errno == EMFILE))
+		return rp_fail_errno(err, path);
 	if (!folder)
-		return errno == ENOMEM || errno == EMFILE ? rp_fail_errno(err, path) : 1;
+		return 1;
 	for (const struct dirent *entry; rc >= 0 && (entry = readdir(folder));)
 		if (rp_is_digit(entry->d_name[0]))
 			rc = visitor.visit(visitor.user, (uint32_t)strtoul(entry->d_name, NULL, 10),

@@ -1,5 +1,4 @@
-/* Simulated runs: how often is a verdict, an interval or a star wrong, and is a real change found?
- */
+/* Simulated runs: how often is a verdict, an interval or a star wrong, or a change missed? */
 #include <inttypes.h>
 #include <stdlib.h>
 
