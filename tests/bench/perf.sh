@@ -7,9 +7,9 @@ ours=${READPROFILE:-readprofile}
 flamegraph=$(command -v flamegraph.pl || echo /usr/share/perl5/Devel/NYTProf/flamegraph.pl)
 needs 'the benchmark beside perf' perf || exit 1
 if [ -n "$READPROFILE_GUEST" ]; then
-	place=guest scope='' wide=-a rounds=3
+	place=guest scope='' wide=-a rounds=9 blocks=100000
 else
-	place=native scope=--only-command wide='' rounds=11
+	place=native scope=--only-command wide='' rounds=31 blocks=500000
 fi
 record="perf record -q $wide -g -e cpu-clock:k --no-bpf-event -B -N"
 
@@ -41,7 +41,7 @@ row 'An answer for a command that does nothing' ms "$(median answer 1)" "$(media
 row 'The same, beside only reading kallsyms' ms "$(median answer 1)" "$(median answer.read 1)"
 
 printf 'busy %s 1.5\n' files pipe tcp fork >mixed
-for _ in 1 2 3; do
+for _ in 1 2 3 4 5; do
 	measure sampling $ours --save capture --frequency 10000 $scope --run sh mixed
 	$ours capture -J | member lost >>losses
 	measure sampling.perf $record -F 10000 -o mixed.data sh mixed
@@ -52,11 +52,20 @@ row 'Peak memory for that' MiB "$(median sampling 3)" "$(median sampling.perf 3)
 samples=$($ours capture -J | member total)
 row "The file, of $samples samples (lost: $(xargs <losses), and by perf $(xargs <losses.perf))" KB "$(wc -c <capture) / 1000" "$(wc -c <mixed.data) / 1000"
 
-blocks=$((rounds * rounds * 20000))
 work="cost work dd if=/dev/zero of=/dev/null bs=1k count=$blocks"
-for _ in $(seq $rounds); do
+under_ours() {
 	measure spare $ours --save scratch --frequency 10000 $scope --run $work && cat work >>slowed
+}
+under_perf() {
 	measure spare $record -F 10000 -o scratch.data $work && cat work >>slowed.perf
+}
+
+# The two are close, so each goes first as often as the other.
+for _ in $(seq $rounds); do
+	under_ours
+	under_perf
+	under_perf
+	under_ours
 done
 row "A workload's own time at 10 kHz" ms "$(median slowed 1)" "$(median slowed.perf 1)"
 

@@ -25,7 +25,7 @@ for options in '--format classic' --top -Jb '--format csv' '--format svg' '--sor
 	'--diff FILE' '--diff FILE --sort inclusive' '--diff FILE --format flame'; do
 	printf '| %s ' "\`$options\`"
 	for file in tiny demo large huge; do
-		name=$($ours $file --top=1 --format classic | awk 'NR == 1 { print $2 }')
+		name=$($ours $file --top=1 --format classic 2>log | awk 'NR == 1 { print $2 }')
 		# shellcheck disable=SC2046 # they are several words
 		printf '| %s ' "$(best $file $(echo "$options" | sed "s/FILE/$file/; s/NAME/$name/"))"
 	done
