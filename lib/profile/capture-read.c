@@ -94,7 +94,7 @@ static int read_lines(struct reader *reader)
 	char *line;
 
 	for (bool first = true; (length = take_line(reader, &line)); first = false) {
-		if (rp_starts_with(line, "end ")) {
+		if (rarely(line[0] == 'e') && rp_starts_with(line, "end ")) {
 			if (check_end(reader, line, length))
 				return -1;
 			return rp_records_finish(&reader->records);
