@@ -252,7 +252,8 @@ static void test_many_stacks(void)
 			drain(bench, time);
 		}
 	}
-	verdict(rp_table_count(&pile->seen) == 40000 && pile->waiting.used < 40000 * 8,
+	verdict(rp_table_count(&pile->seen) == 40000 &&
+			rp_table_count(&pile->stacks.samples) > 20000,
 		"40,000 stacks are kept once each, and most have stopped waiting");
 	expect(bench, "and each has its own ticks", "t;next;leaf 60000\nt;panic;leaf 20000\n");
 
