@@ -147,7 +147,7 @@ static void add_losses(struct heading *heading, const struct rp_origin *origin)
 		add(heading, "%s%" PRIu64 " sample%s throttled", comma(heading), origin->throttled,
 		    plural(origin->throttled));
 	if (is_much_unsampled(origin))
-		add(heading, "%s%.2f s unsampled (tasks shorter than a tick)", comma(heading),
+		add(heading, "%s%.2f s unsampled (short tasks, or a late timer)", comma(heading),
 		    seconds(origin->unsampled_ns));
 	if (is_any(origin->shortened))
 		add(heading, "%s%" PRIu64 " without callers (too many stacks)", comma(heading),

@@ -102,7 +102,7 @@ $(FOREIGN_GUESTS): build/guest-%: FORCE
 	@+$(SUBMAKE) O=$@ CC=$(CROSS_$*)-gcc LDFLAGS=-static guest-programs
 
 check-kernel: build/guest $(FOREIGN_GUESTS) $(OBJ)/bin
-	@$(TEST_ENVIRONMENT) sh tests/run.sh tests/guest/check.sh tests/guest/across.sh
+	@$(TEST_ENVIRONMENT) sh tests/run.sh tests/guest/check.sh
 
 record-demo: build/guest
 	sh tests/guest/boot.sh 6.12 tests/guest/record.sh >build/demo.capture

@@ -1,29 +1,34 @@
 #!/bin/sh
 # Runs the guest tests: on each amd64 kernel a boot for each way of turning the buffer on and
-# some for the sampler, and a short one on each other architecture. GUESTS may name fewer.
+# some for the sampler, a short one on each other architecture, and runs across boots.
+# GUESTS may name fewer.
 job=$(mktemp)
 trap 'rm -f "$job" "$job".*' EXIT
 
-run_job() {
-	sh tests/guest/boot.sh "$guest" "$job" "$1" >"$job.out" || echo "FAIL $2: the guest failed" >>"$job.out"
+try() {
+	"$@" >"$job.out" || echo "FAIL $*: ended with status $?" >>"$job.out"
 }
 
-# boot KERNEL-ARGUMENTS SCRIPT...
-# The checks measure an emulator, whose host can stall it. So a boot with a failure gets one more,
-# which has to pass as a whole, and the first one's failures are shown.
-boot() {
-	arguments=$1
-	shift
-	printf 'sh tests/guest/%s.sh || exit\n' "$@" >"$job"
-	run_job "$arguments" "$*"
+# The checks measure an emulator, whose host can stall it. So a command with a failure gets one more
+# try, which has to pass as a whole, and the first one's failures are shown.
+run() {
+	try "$@"
 	if grep -aq '^FAIL ' "$job.out"; then
-		grep -av '^ok ' "$job.out" | sed "s/^/$guest, first boot: /"
-		run_job "$arguments" "$*"
+		grep -av '^ok ' "$job.out" | sed "s/^/$guest, first try: /"
+		try "$@"
 	fi
 	sed -E "s/^(ok|FAIL|skip) /&$guest: /" "$job.out"
 }
 
-for guest in ${GUESTS:-6.1 6.12 arm64 armhf s390x}; do
+# boot KERNEL-ARGUMENTS SCRIPT...
+boot() {
+	arguments=$1
+	shift
+	printf 'sh tests/guest/%s.sh || exit\n' "$@" >"$job"
+	run sh tests/guest/boot.sh "$guest" "$job" "$arguments"
+}
+
+for guest in ${GUESTS:-6.1 6.12 arm64 armhf s390x across}; do
 	case $guest in
 	6.*)
 		boot profile=2 classic
@@ -33,6 +38,7 @@ for guest in ${GUESTS:-6.1 6.12 arm64 armhf s390x}; do
 		boot 'profile=2 nohz_full=1' nohz
 		BORROW=perf boot '' changes workloads obstacles verdict
 		;;
+	across) run sh tests/guest/across.sh ;;
 	*) boot '' foreign ;;
 	esac
 done

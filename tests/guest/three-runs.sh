@@ -2,10 +2,10 @@
 # In a guest: prints three captures of equal work, each after a line "run N".
 . tests/guest/lib.sh
 # shellcheck disable=SC2016 # it is for another shell to expand
-work='i=0; while [ $i -lt 6000 ]; do : >file; i=$((i + 1)); done'
+work='i=0; while [ $i -lt 30000 ]; do : >file; i=$((i + 1)); done'
 
 sh -c "$work"
 for run in 1 2 3; do
 	echo "run $run"
-	readprofile --save - --only-command --frequency 2000 --run sh -c "$work"
+	readprofile --save - --only-command --run sh -c "$work"
 done
