@@ -38,6 +38,7 @@ for guest in ${GUESTS:-6.1 6.12 arm64 armhf s390x across}; do
 		boot 'profile=2 nohz_full=1' nohz
 		BORROW=perf boot '' changes workloads obstacles verdict
 		;;
+	armhf) boot vmalloc=32M foreign no-memory ;;
 	across) run sh tests/guest/across.sh ;;
 	*) boot '' foreign ;;
 	esac

@@ -2,7 +2,9 @@
 # In a guest booted without profile=: kvm mode, whose addresses are another kernel's.
 . tests/guest/lib.sh
 
+readprofile --enable=kvm,4 >rival &
 holds '--enable=kvm' readprofile --enable=kvm,4
+holds 'and another at the same time' wait $!
 refuses "the host's map is not taken unasked" "needs that guest's map*-m"
 refuses 'nor for an interval' "needs that guest's map" --duration 0.1
 cat /proc/profile >snapshot
