@@ -80,8 +80,14 @@ static int switch_on(enum rp_mode mode, unsigned int shift, struct rp_error *err
 	else
 		snprintf(request, sizeof(request), "%s,%u\n", rp_mode_name(mode), shift);
 
-	/* EEXIST: someone else was quicker, perhaps with the same request. */
-	if (write_once(RP_SWITCH_PATH, request, strlen(request), err) == 0 || err->errnum == EEXIST)
+	if (write_once(RP_SWITCH_PATH, request, strlen(request), err) == 0)
+		return 0;
+
+	/*
+	 * Someone else was quicker, perhaps with the same request. A kernel that lets both writes
+	 * in at once, as 6.1 does, tells the slower one EBUSY.
+	 */
+	if (err->errnum == EEXIST || err->errnum == EBUSY)
 		return 0;
 	if (err->errnum == EINVAL)
 		rp_error_append(err, ": a shift of %u is too large for this kernel's text", shift);

@@ -31,7 +31,8 @@ beside_perf() {
 		perf record -q -o ../perf.data -g -e cpu-clock:k -F 997 --no-bpf-event -B -N busy "$1" 4)
 	perf report -q --stdio -g none --sort sym --children -n 2>/dev/null | tr -d % |
 		awk '$4 == "[k]" { print $5, $2, $1, $3 }' | sort -k2,2nr >theirs
-	readprofile ours --task "$1" --format csv | awk -F, 'NR > 1 { print $1, $5, $10 }' >mine
+	readprofile ours --task "$1" --sort inclusive --format csv |
+		awk -F, 'NR > 1 { print $1, $5, $10 }' >mine
 	same "$1: own and inclusive shares agree with perf's" '5 agree' "$(awk '
 		function agree(ticks, percent) {
 			p = percent / 100; gap = ticks / all - p
