@@ -172,7 +172,7 @@ enum rp_scope {
 struct rp_origin {
 	enum rp_source_kind source;
 	enum rp_mode mode;
-	enum rp_event event;
+	enum rp_event event; /* of the sampler */
 	enum rp_scope scope;
 	uint64_t tick_ns, tick_cycles; /* the length of a tick */
 	uint64_t start_ns;	       /* since 1970; of a snapshot, when it was taken */

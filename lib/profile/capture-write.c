@@ -91,6 +91,16 @@ static void put_field(struct writer *writer, const struct rp_field *field, const
 		put_line(writer, "%s %s", field->key, escaped(writer, text));
 }
 
+/* Only the sampler has an event. */
+static void put_origin(struct writer *writer, const struct rp_origin *origin)
+{
+	const struct rp_field *field;
+
+	for (size_t i = 0; (field = rp_origin_field(i)); i++)
+		if (field->type != RP_FIELD_EVENT || origin->source == RP_SOURCE_SAMPLER)
+			put_field(writer, field, (const char *)origin + field->offset);
+}
+
 static void put_symbol(struct writer *writer, const struct rp_map *map, size_t index)
 {
 	struct rp_symbol symbol;
@@ -175,13 +185,11 @@ static int put_capture(const struct rp_profile *profile, const struct rp_map *sy
 		       const char *name, struct rp_error *err)
 {
 	struct writer writer = { .stream = stream };
-	const struct rp_field *field;
 	char end[RP_END_LINE_SIZE];
 
 	rp_checksum_init(&writer.checksum);
 	put_line(&writer, RP_CAPTURE_MAGIC "%d", RP_CAPTURE_VERSION);
-	for (size_t i = 0; (field = rp_origin_field(i)); i++)
-		put_field(&writer, field, (const char *)&profile->origin + field->offset);
+	put_origin(&writer, &profile->origin);
 	put_map(&writer, symbols);
 	if (profile->stacks)
 		put_stacks(&writer, profile->stacks);

@@ -6,7 +6,6 @@ make_small
 prints '--save prints nothing' '' small small --save sum
 same 'the file is this' 'readprofile capture format 1
 source buffer
-event cpu-clock
 scope machine
 runs 2
 text 80 unsized
@@ -17,7 +16,7 @@ step 16
 b 0 6
 b 30 18
 b 70 8
-end 3050901970 171' "$(cat sum)"
+end 494812613 155' "$(cat sum)"
 same "its last line is cksum's" "$(cat sum)" "$(seal <sum)"
 same "it is one file, with the umask's mode" ./masked "$(umask 027 && readprofile small --save masked && find . -name 'masked*' -perm 640)"
 readprofile small --save one
@@ -75,7 +74,7 @@ sed "s/\$/$cr/" one | survives CRLF
 { printf '# cat run\r\n\033[?2004l\r' && sed "s/\$/$cr$cr/" one && printf '# '; } | survives 'prompts and escapes around it'
 { printf '\357\273\277' && sed 's/.*/  & /; G' one; } | survives 'a byte order mark, blanks and blank lines'
 sed 's/^b 30 9/b 30 8/' one >changed
-refuses 'a changed count' 'changed:14: damaged capture*checksum' changed
+refuses 'a changed count' 'changed:13: damaged capture*checksum' changed
 sed '7a[   12.345678] a line from the console' one >noisy
 refuses 'a line from the console' 'noisy:8: damaged capture' noisy
 sed 11q one >short
@@ -83,7 +82,7 @@ refuses 'a cut' 'short:12: damaged capture: it is cut short' short
 sed '1s/1$/2/' one >newer
 refuses 'a newer version' 'newer:1: *version 2*newer readprofile' newer
 cat one sum >two
-refuses 'two captures in one file' 'two:15: a second capture' two
+refuses 'two captures in one file' 'two:14: a second capture' two
 tr '\n' '\r' <one >mac
 refuses 'lines that end in CR' 'CR alone' mac
 
