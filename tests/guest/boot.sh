@@ -52,14 +52,16 @@ cp "$job" "$root/job"
 [ "$build" != build/guest ] || add_native_tools
 (cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
 
-# One emulated CPU can miss the other's patching of the kernel's code, and die of a stale int3.
+# QEMU 7.2 can crash an x86 kernel in two ways: one CPU misses the other's patching of code and meets
+# a stale int3, or an interrupt just after cmpxchg16b finds reserved bits set in the flags.
+emulator_fault='int3: 0000|EFLAGS: ([^0]|0[^0]|00[^0-3])'
 for attempt in 1 2 3 4; do
 	# shellcheck disable=SC2086 # the emulator has arguments
 	timeout 1800 $qemu -accel tcg -smp 2 -m 1024 -nic none -display none -monitor none -no-reboot \
 		-serial "file:$work/console" -kernel "$kernel/vmlinuz" -initrd "$work/initrd" \
 		-append "console=$console quiet panic=-1 oops=panic $*" || true
-	grep -aq 'int3: 0000' "$work/console" || break
-	echo "boot.sh: QEMU tripped over patched code, in attempt $attempt" >&2
+	grep -aqE "$emulator_fault" "$work/console" || break
+	echo "boot.sh: a fault of QEMU's crashed the guest, in attempt $attempt" >&2
 done
 
 tr -d '\r' <"$work/console" >"$work/output"
