@@ -39,7 +39,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 	$(AR) rcs $@ $^
 
 # The objects serve the shared library too, and an archive that goes into a plugin.
-LIBRARY_FLAGS := -fPIC -fno-semantic-interposition
+LIBRARY_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition
 $(LIBRARY_OBJECTS): private BASE_FLAGS += $(LIBRARY_FLAGS)
 
 # LDFLAGS=-static is meant for the command.

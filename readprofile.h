@@ -25,6 +25,9 @@
 extern "C" {
 #endif
 
+/* The library is built with -fvisibility=hidden, and exports only what this file declares. */
+#pragma GCC visibility push(default)
+
 #define RP_VERSION "2.0.0"
 #define RP_LIVE_PROFILE "/proc/profile"
 #define RP_NAME_MAX 4096 /* bytes in a symbol's name, at the most */
@@ -629,6 +632,8 @@ int rp_kernel_set_multiplier(const char *profile, uint32_t multiplier, struct rp
 
 /* The time that all CPUs have spent in the kernel since boot, in timer ticks. */
 int rp_kernel_ticks(uint64_t *ticks, struct rp_error *err);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 #ifndef WORKLOAD_H
 #define WORKLOAD_H
 
-#include "wait.h"
+#include "signals.h"
 
 /* All zeroes if there is none. */
 struct workload {

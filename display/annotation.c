@@ -1,9 +1,9 @@
 /* A function's ticks by offset: beside its listing if there is one, and otherwise as bars. */
 #include <inttypes.h>
 
+#include "graphs.h"
 #include "heading.h"
 #include "paint.h"
-#include "stacks.h"
 
 #define OFFSET_FIELD 8
 #define BAR_WIDTH 40

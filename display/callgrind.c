@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "graphs.h"
 #include "heading.h"
-#include "stacks.h"
 
 /* Viewers add up a function's calls, so the stacks that it begins need a caller too. */
 #define ROOT "*root*"

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "flame-script.h"
+#include "graphs.h"
 #include "paint.h"
 #include "picture.h"
-#include "stacks.h"
 
 #define WIDTH 1200
 #define INNER_WIDTH (WIDTH - 2 * MARGIN)

@@ -1,5 +1,5 @@
 /* Folded stacks, "task;outermost;...;leaf COUNT", for flamegraph.pl, inferno and speedscope. */
-#include "stacks.h"
+#include "graphs.h"
 
 struct folded {
 	struct sink *sink;

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "graphs.h"
 #include "heading.h"
 #include "paint.h"
-#include "stacks.h"
 
 /* The field numbers of pprof's profile.proto. */
 enum field {

@@ -2,7 +2,7 @@
 #ifndef RELATIVES_H
 #define RELATIVES_H
 
-#include "stacks.h"
+#include "graphs.h"
 
 enum relation {
 	CALLERS,

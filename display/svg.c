@@ -1,7 +1,7 @@
 /* The ranked bars as one self-contained picture. */
 #include "chart.h"
+#include "graphs.h"
 #include "picture.h"
-#include "stacks.h"
 
 enum geometry {
 	WIDTH = 960,

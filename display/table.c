@@ -1,10 +1,10 @@
 /* The table. A first walk measures the columns, and a second one draws them. */
 #include "chart.h"
 #include "columns.h"
-#include "footing.h"
+#include "footer.h"
+#include "graphs.h"
 #include "heading.h"
 #include "paint.h"
-#include "stacks.h"
 
 #define GAP 2
 #define MIN_NAME 8
@@ -25,7 +25,7 @@ struct table {
 	size_t name_width, caller_width, bar_width;
 	size_t room; /* for those three */
 	double longest;
-	struct footing footing;
+	struct footer footer;
 };
 
 /* A name on one side only may be a new name for an old function, so it gets no star. */
@@ -77,8 +77,8 @@ static int measure(void *user, const struct bar *bar)
 			larger(table->caller_width, text_width(bar->row->caller, utf8));
 	if (bar->length > table->longest)
 		table->longest = bar->length;
-	table->footing.marks.shared |= bar->row && bar->row->shared;
-	table->footing.marks.one_sided |= bar->change && bar->change->presence != RP_IN_BOTH;
+	table->footer.marks.shared |= bar->row && bar->row->shared;
+	table->footer.marks.one_sided |= bar->change && bar->change->presence != RP_IN_BOTH;
 	return 0;
 }
 
@@ -95,7 +95,7 @@ static void choose_columns(struct table *table)
 	if (!table->has_callers || table->style.width >= ROOMY_WIDTH)
 		holds |= IF_ROOM;
 	holds |= comparison && !comparison->why_shares ? IF_TIME : IF_SHARES;
-	table->footing.marks.margin = holds & IF_ROOM;
+	table->footer.marks.margin = holds & IF_ROOM;
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = &columns->list[i];
 
@@ -268,14 +268,14 @@ size_t table_frame_lines(const struct rp_report *report, const struct style *sty
 	describe(&heading, table.summary);
 
 	/* The rows that are shown in the end may have more marks than these. */
-	table.footing.marks.shared = true;
-	table.footing.marks.one_sided =
+	table.footer.marks.shared = true;
+	table.footer.marks.one_sided =
 		table.summary->base && !table.summary->comparison->same_build;
 
 	/* A blank line, the columns' headings, and the rows that no limit counts. */
 	return put_lines(NULL, heading.text, &table.style) + 2 + (table.summary->unknown > 0) +
 	       (table.summary->missing > 0) +
-	       footing_lines(table.summary, &table.style, table.footing.marks);
+	       footer_lines(table.summary, &table.style, table.footer.marks);
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
@@ -283,14 +283,14 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	struct table table = { .sink = sink };
 
 	lay_out(&table, report, style);
-	if (footing_init(&table.footing, table.summary) == 0) {
+	if (footer_init(&table.footer, table.summary) == 0) {
 		put_head(&table);
 		chart_walk(report, style, draw, &table);
-		put_footing(sink, table.summary, &table.style, &table.footing);
+		put_footer(sink, table.summary, &table.style, &table.footer);
 	} else {
 		fail_display(sink);
 	}
-	footing_free(&table.footing);
+	footer_free(&table.footer);
 	return sink_status(sink);
 }
 

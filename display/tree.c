@@ -4,9 +4,9 @@
  */
 #include <stdlib.h>
 
+#include "graphs.h"
 #include "heading.h"
 #include "paint.h"
-#include "stacks.h"
 
 #define MOST_LINES 42
 #define FIRST_CUT 200 /* at best, a branch of one tick in so many is shown */

@@ -21,7 +21,8 @@ complain() {
 	done
 }
 find .ci/run readprofile.bash tests \( -name '*.sh' -o -name '*.bash' -o -name run -o -name init \) -exec shellcheck -x {} +
-mandoc -Tlint readprofile.8
+mandoc -Tlint readprofile.[0-9]
+find cmd display lib tests -name '*.[ch]' -o -name '*.sh' | sed 's|.*/||' | sort | uniq -d | complain 'two files share a name'
 
 library=build/strict-gcc/libreadprofile.a
 nm $library >build/symbols.txt
@@ -37,8 +38,8 @@ clang -E -P readprofile.h | grep -o 'rp_[a-z_]*(' | tr -d '(' | sort >build/decl
 echo "$exported" | diff - build/declared.txt | complain "the shared library does not export just the header's functions"
 
 # Each layer of the library may include, and call, only itself and those before it.
-above='map profile source report'
-for layer in base map profile source; do
+above='map profile load sampler report'
+for layer in base map profile load sampler; do
 	for higher in $above; do
 		grep -rn "include \"lib/$higher/" lib/$layer | complain "lib/$layer includes lib/$higher"
 	done
@@ -49,7 +50,7 @@ nm -A build/strict-gcc/lib/*/*.o build/strict-gcc/cmd/*.o build/strict-gcc/displ
 		END { for (use in uses) { split(use, part, SUBSEP); if (part[2] in home) print part[1], home[part[2]] } }' |
 	sort -u >build/calls.txt
 grep -q '^lib/report/.* lib/base/' build/calls.txt
-awk -F '[/ ]' 'BEGIN { order = " base map profile source report " }
+awk -F '[/ ]' 'BEGIN { order = " base map profile load sampler report " }
 	$1 == "lib" && index(order, " " $2 " ") < index(order, " " $5 " ")' build/calls.txt | complain 'a layer calls a higher one'
 tsort build/calls.txt 2>&1 >/dev/null | complain 'files call each other'
 echo 'lint: clean'

@@ -35,7 +35,7 @@ $(OBJ)/faulty/readprofile: FORCE
 
 # And with a fake for a sampler, which keeps the library's own from being linked.
 FAKE := $(OBJ)/tests/fake/readprofile
-$(FAKE): $(COMMAND) $(OBJ)/tests/fake/sampler.o $(LIBRARY)
+$(FAKE): $(COMMAND) $(OBJ)/tests/fake/fake-sampler.o $(LIBRARY)
 	$(LINK) -o $@ $^ $(LDLIBS)
 
 # Each takes a name and a program; the first also what to run it with.
@@ -59,7 +59,7 @@ fuzz-programs: $(FUZZERS) $(TOOLS)
 
 check: test-programs $(OBJ)/bin $(OBJ)/faulty/readprofile
 	@$(TEST_ENVIRONMENT) RUN='$(RUN)' CC='$(CC)' O='$(O)' \
-		sh tests/run.sh $(UNIT_TESTS) tests/command/*.sh
+		sh tests/run.sh $(wildcard tests/command/*.sh) $(UNIT_TESTS)
 
 # The tests must be able to fail: with a product that only exits with 99, none may pass.
 check-stub:
@@ -110,7 +110,7 @@ record-demo: build/guest
 
 fuzz:
 	@+$(SUBMAKE) O=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs
-	@sh tests/fuzz/run.sh build/fuzz $(FUZZ_OPTIONS)
+	@sh tests/fuzz/fuzz.sh build/fuzz $(FUZZ_OPTIONS)
 
 BENCH_ENVIRONMENT = $(TEST_ENVIRONMENT) READPROFILE="$(abspath $(PROGRAM))" \
 	PLAIN_READ="$(abspath $(OBJ))/tests/tools/plain-read"
@@ -121,10 +121,10 @@ bench:
 	@+for part in classic stacks perf kernel; do $(SUBMAKE) bench-$$part || exit; done
 
 bench-classic: $(OBJ)/bin
-	@$(BENCH_ENVIRONMENT) sh tests/bench/classic.sh $(PARTS)
+	@$(BENCH_ENVIRONMENT) sh tests/bench/util-linux.sh $(PARTS)
 
 bench-stacks: $(OBJ)/bin
-	@$(BENCH_ENVIRONMENT) sh tests/bench/stacks.sh
+	@$(BENCH_ENVIRONMENT) sh tests/bench/reports.sh
 
 bench-perf: $(OBJ)/bin $(GUEST_TOOLS)
 	@printf $(PERF_HEADING)

@@ -15,8 +15,6 @@
 #define usually(condition) __builtin_expect(!!(condition), 1)
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 
-#pragma GCC visibility push(hidden)
-
 void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *format, ...)
 	PRINTF_LIKE(3);
 void rp_error_append(struct rp_error *err, const char *format, ...) PRINTF_LIKE(2);
@@ -53,8 +51,6 @@ int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
  */
 #define RP_SORTED_SIZE ((size_t)16)
 int rp_buffer_sort(struct rp_buffer *records, uint64_t low, uint64_t range, struct rp_error *err);
-
-#pragma GCC visibility pop
 
 /* Makes room for so many more bytes. */
 static inline int rp_buffer_reserve(struct rp_buffer *buffer, size_t more, struct rp_error *err)

@@ -11,10 +11,6 @@ struct rp_cpus {
 	bool has[RP_MOST_CPUS];
 };
 
-#pragma GCC visibility push(hidden)
-
 int rp_cpus_parse(struct rp_cpus *cpus, const char *list, struct rp_error *err);
-
-#pragma GCC visibility pop
 
 #endif

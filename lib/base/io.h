@@ -25,8 +25,6 @@ struct rp_input {
 	bool ended; /* for rp_input_read_all() */
 };
 
-#pragma GCC visibility push(hidden)
-
 /* Runs argv with the given standard input, and returns the descriptor of its output. */
 int rp_child_start(struct rp_child *child, const char *const argv[], int input, const char *subject,
 		   struct rp_error *err);
@@ -66,7 +64,5 @@ ssize_t rp_read_small_file(const char *path, char *text, size_t size, struct rp_
 bool rp_is_procfs(const char *path);
 bool rp_is_pipe(const char *path);
 bool rp_same_file(const char *path, const char *input);
-
-#pragma GCC visibility pop
 
 #endif

@@ -1,6 +1,6 @@
 /* Whether a map that has only some of the symbols can be of the same build as another. */
 #include "compare.h"
-#include "lib/base/table.h"
+#include "lib/base/hash-table.h"
 
 /* That a marker such as _stext is in both says nothing about the function beside it. */
 static bool has_any_name(const struct rp_map *map, size_t index, uint64_t position,

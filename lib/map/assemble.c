@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "compose.h"
-#include "lib/base/table.h"
+#include "lib/base/hash-table.h"
 
 /* A symbol that is to go into the result. */
 struct pick {

@@ -46,8 +46,6 @@ struct rp_builder {
 	uint64_t address_bits;		      /* of all addresses, or'ed together */
 };
 
-#pragma GCC visibility push(hidden)
-
 int rp_read_text(struct rp_builder *builder, struct rp_input *input, const char *head,
 		 size_t length, struct rp_error *err);
 int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
@@ -78,8 +76,6 @@ void rp_tagged_free(struct rp_tagged *tagged);
 
 /* Whether a name is an assembler's local label, or ARM's or RISC-V's marker of code or data. */
 bool rp_is_label(const char *name, size_t length);
-
-#pragma GCC visibility pop
 
 /* Constants, debug entries and labels name no code. Few names need more than a glance for that. */
 HOT_INLINE bool rp_is_symbol(const struct rp_found *found)

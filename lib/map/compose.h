@@ -18,8 +18,6 @@ struct rp_piece {
 	uint64_t position; /* of the segment in the result */
 };
 
-#pragma GCC visibility push(hidden)
-
 /* compose.c */
 
 /* Lays the segment after the last one. The path is for messages. */
@@ -60,8 +58,6 @@ struct rp_map *rp_map_join(const struct rp_map *core, const struct rp_map *rest,
  */
 struct rp_map *rp_map_unite(const struct rp_map *map, const struct rp_map *other,
 			    struct rp_move *moves, struct rp_error *err);
-
-#pragma GCC visibility pop
 
 /* The listed rows of a map's first segment. The buffer must have been reserved, even if empty. */
 static inline struct rp_piece rp_piece_of(const struct rp_map *map, const struct rp_buffer *rows)

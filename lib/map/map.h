@@ -70,8 +70,6 @@ struct rp_map_test {
 	const void *subject;
 };
 
-#pragma GCC visibility push(hidden)
-
 /* map.c */
 
 struct rp_map *rp_map_new(const char *path, struct rp_error *err);
@@ -154,8 +152,6 @@ struct rp_map *rp_map_find_running(struct rp_map_test test, unsigned int flags,
 
 /* Succeeds unless kallsyms shows that the map is not the running kernel's. */
 int rp_map_check_running(const struct rp_map *map, struct rp_error *err);
-
-#pragma GCC visibility pop
 
 static inline const char *rp_entry_name(const struct rp_map *map, const struct rp_entry *entry)
 {

@@ -1,8 +1,8 @@
 /* Finding a capture in what may be a console's log, and checking that all of it is there. */
 #include <stdlib.h>
 
+#include "capture-parse.h"
 #include "capture.h"
-#include "records.h"
 
 /* So much may come before the first line. */
 #define PREAMBLE_LIMIT ((size_t)16 << 20)

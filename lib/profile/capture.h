@@ -15,15 +15,11 @@ struct rp_checksum {
 	uint64_t length;
 };
 
-#pragma GCC visibility push(hidden)
-
 void rp_checksum_init(struct rp_checksum *sum);
 void rp_checksum_add(struct rp_checksum *sum, const char *text, size_t length);
 
 /* Writes the last line of the file, without its newline. */
 #define RP_END_LINE_SIZE 40
 void rp_checksum_line(const struct rp_checksum *sum, char *line);
-
-#pragma GCC visibility pop
 
 #endif

@@ -21,14 +21,10 @@ struct rp_field {
 	size_t offset, size;
 };
 
-#pragma GCC visibility push(hidden)
-
 /* Returns NULL past the last one. */
 const struct rp_field *rp_origin_field(size_t index);
 
 /* The word for an enum's value, or NULL if it has none. */
 const char *rp_field_word(enum rp_field_type type, int value);
-
-#pragma GCC visibility pop
 
 #endif

@@ -3,7 +3,7 @@
 #define RP_PROFILE_H
 
 #include "lib/map/map.h"
-#include "stacks.h"
+#include "samples.h"
 
 /* What one run of a sum knew about itself, after a run that knew nothing has joined it. */
 struct rp_evidence {
@@ -37,8 +37,6 @@ enum rp_purpose {
 	RP_TO_ADD,
 	RP_TO_SUBTRACT,
 };
-
-#pragma GCC visibility push(hidden)
 
 /* profile.c */
 
@@ -130,8 +128,6 @@ int rp_profile_check_sampled(const struct rp_profile *profile, struct rp_error *
 
 /* Fills a new profile. Returns 1, and no error, if there is no capture in the input. */
 int rp_capture_read(struct rp_profile *profile, struct rp_input *input, struct rp_error *err);
-
-#pragma GCC visibility pop
 
 /*
  * How many bins are places in the text. In the last one a kernel before 6.11 counts what is

@@ -2,8 +2,8 @@
 #ifndef RP_DIFF_H
 #define RP_DIFF_H
 
-#include "judge.h"
-#include "paths.h"
+#include "significance.h"
+#include "stacks.h"
 
 struct rp_run {
 	enum rp_side side;
@@ -35,8 +35,6 @@ struct rp_diff {
 	uint32_t function_count;
 };
 
-#pragma GCC visibility push(hidden)
-
 /* sides.c: sums each side, chooses the maps, and attributes each run. */
 int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs sides[RP_SIDES], enum rp_by by,
 		    struct rp_summary *now, struct rp_error *err);
@@ -46,7 +44,5 @@ int rp_diff_check_stacks(const struct rp_diff *diff, struct rp_error *err);
 
 /* functions.c: fills the diff's functions, and each run's list of them. */
 int rp_diff_match(struct rp_diff *diff, const struct rp_options *options, struct rp_error *err);
-
-#pragma GCC visibility pop
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef RP_GRAPH_H
 #define RP_GRAPH_H
 
-#include "judge.h"
-#include "tree.h"
+#include "call-tree.h"
+#include "significance.h"
 
 struct rp_graph {
 	struct rp_function *functions; /* and after them the tasks, if the tree has those */
@@ -26,8 +26,6 @@ struct rp_graph {
 	double threshold;
 };
 
-#pragma GCC visibility push(hidden)
-
 /* Each leaves a finished tree. */
 int rp_graph_of_report(struct rp_graph *graph, const struct rp_report *report,
 		       const struct rp_graph_options *options, struct rp_error *err);
@@ -46,7 +44,5 @@ int rp_graph_tell_namesakes_apart(struct rp_graph *graph, struct rp_error *err);
 /* Finishes the tree, with siblings in the order that the options ask for. */
 int rp_graph_order(struct rp_graph *graph, const struct rp_graph_options *options,
 		   struct rp_error *err);
-
-#pragma GCC visibility pop
 
 #endif

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "lib/map/compose.h"
-#include "paths.h"
+#include "stacks.h"
 
 #define CORE_NAME "kernel"
 

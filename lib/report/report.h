@@ -55,8 +55,6 @@ struct rp_matches {
 	bool name, include, exclude;
 };
 
-#pragma GCC visibility push(hidden)
-
 /*
  * Fills the summary, and the chosen rows' claims in address order. The caller frees those, always.
  * Unless it is NULL, a symbol gets a row without ticks if its item in also is not 0.
@@ -76,8 +74,6 @@ void rp_filter_name(const struct rp_options *options, const char *name, struct r
 void rp_filter_symbol(const struct rp_options *options, const struct rp_map *map, size_t index,
 		      struct rp_matches *matches);
 bool rp_filter_passes(const struct rp_options *options, const struct rp_matches *matches);
-
-#pragma GCC visibility pop
 
 static inline void rp_subject_free(struct rp_subject *subject)
 {

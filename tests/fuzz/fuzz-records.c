@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "fuzz.h"
-#include "lib/source/collector.h"
+#include "lib/sampler/collector.h"
 #include "tests/unit/rings.h"
 
 #define RING_SIZE 8192
@@ -17,7 +17,7 @@ static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *m
 	collector->most_stacks = 40;
 	collector->period_ns = 1;
 	collector->timer_tick_ns = 4;
-	if (rp_code_add(&collector->code, map->modules[0], NULL, 0, &err) ||
+	if (rp_space_add(&collector->space, map->modules[0], NULL, 0, &err) ||
 	    rp_rings_read(rings, UINT64_MAX, rp_collect, collector, &err) ||
 	    rp_tasks_sweep(&collector->tasks, &err))
 		abort();

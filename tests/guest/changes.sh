@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest with none of the test's modules yet: what comes and goes while the sampler runs.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 load_modules af_alg algif_hash
 
 # shares NAME EXPECTED ARGUMENT...: the modules with over a tenth of the ticks.

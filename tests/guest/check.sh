@@ -31,12 +31,12 @@ boot() {
 for guest in ${GUESTS:-6.1 6.12 arm64 armhf s390x across}; do
 	case $guest in
 	6.*)
-		boot profile=2 classic
-		boot '' enable intervals save screen manual
+		boot profile=2 buffer
+		boot '' enable buffer-intervals save screen manual
 		boot '' schedule
 		boot '' kvm
 		boot 'profile=2 nohz_full=1' nohz
-		BORROW=perf boot '' changes workloads obstacles verdict
+		BORROW=perf boot '' changes workloads permissions real-verdict
 		;;
 	armhf) boot vmalloc=32M foreign no-memory ;;
 	across) run sh tests/guest/across.sh ;;

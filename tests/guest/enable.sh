@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest booted without profile=: turns profiling on.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 
 refuses 'with profiling off, the message names --enable' '/proc/profile: *--enable'
 refuses 'so does that of -r' '/proc/profile: *--enable' -r

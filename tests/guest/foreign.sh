@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest of another architecture: a short run of the sampler.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 load_modules af_alg algif_hash wp512
 
 readprofile --save run --top --run busy hash 2 >screen

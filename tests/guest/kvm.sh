@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest booted without profile=: kvm mode, whose addresses are another kernel's.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 
 readprofile --enable=kvm,4 >rival &
 holds '--enable=kvm' readprofile --enable=kvm,4

@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest with profiling on: the README's and the manual's examples run, one after the other.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 
 sed -n '/^\.SH EXAMPLES/,/^\.SH SEE/p' "$top/readprofile.8" | sed -n '/^\.EX/,/^\.EE/p' |
 	sed -e '/^\./d' -e 's/\\-/-/g' -e "s/\\\\(aq/'/g" >examples

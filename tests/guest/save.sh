@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest with profiling on: --save and --output-file of the buffer, also when they cannot finish.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 
 readprofile /proc/profile --save capture --run sh -c 'timeout 2 dd if=/dev/urandom of=/dev/null bs=64k; exit 0' 2>/dev/null
 readprofile capture >report

@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest booted without profile=: schedule mode, whose counts are not time.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 
 readprofile --save timed --duration 0.2
 matches '--enable=schedule,4' "$(readprofile --enable=schedule,4)" '*schedule mode at shift 4*'

@@ -1,6 +1,6 @@
 #!/bin/sh
 # In a guest with profiling on: what needs a terminal, in tmux.
-. tests/guest/lib.sh
+. tests/guest/guest-lib.sh
 
 screen() {
 	tmux capture-pane -p

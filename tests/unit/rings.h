@@ -2,7 +2,7 @@
 #ifndef RINGS_H
 #define RINGS_H
 
-#include "lib/source/ring.h"
+#include "lib/sampler/ring.h"
 
 /* All of them begin at this position. The caller frees them with free_rings(). */
 struct rp_rings *make_rings(size_t count, uint32_t size, uint64_t position);

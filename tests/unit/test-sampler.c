@@ -3,7 +3,7 @@
 
 #include "display/display.h"
 #include "harness.h"
-#include "lib/source/collector.h"
+#include "lib/sampler/collector.h"
 #include "rings.h"
 
 #define CHAIN(...) ((const uint64_t[]){ __VA_ARGS__, 0 })
@@ -187,7 +187,7 @@ static void test_tasks(void)
 static void test_code(void)
 {
 	struct bench *bench = set_up(1, 4096, 0);
-	struct rp_code *code;
+	struct rp_address_space *code;
 	const char *rival_line = strstr(symbols, "50000 t rival");
 	char text[128];
 	struct rp_error err;
@@ -207,12 +207,12 @@ static void test_code(void)
 
 	/* Between the times 10 and 20, n has taken the place of m. */
 	bench = set_up(1, 4096, 0);
-	code = &bench->collector.code;
+	code = &bench->collector.space;
 	snprintf(text, sizeof(text), "1000 T _stext\n1700 T _etext\n%s", rival_line);
 	rival = must(map_from(text, strlen(text), RP_MODULES, &err), &err);
-	if (rp_code_add(code, bench->map->modules[0], NULL, 0, &err) ||
-	    rp_code_remove_module(code, "m", 20, &err) ||
-	    rp_code_add(code, rival->modules[0], NULL, 10, &err))
+	if (rp_space_add(code, bench->map->modules[0], NULL, 0, &err) ||
+	    rp_space_remove_module(code, "m", 20, &err) ||
+	    rp_space_add(code, rival->modules[0], NULL, 10, &err))
 		must(NULL, &err);
 	write_comm(bench->ring, 1, 7, "t");
 	for (uint64_t time = 5; time <= 25; time += 10)
@@ -300,7 +300,7 @@ static void test_limits(void)
 
 static uint64_t missing(uint64_t kernel_ms, uint64_t idle_ticks, uint64_t ticks)
 {
-	const struct rp_landmarks landmarks = { .idle = { 1, { { 0x40, 0x10 } } } };
+	const struct rp_kernel_ranges ranges = { .idle = { 1, { { 0x40, 0x10 } } } };
 	const struct rp_origin origin = { .tick_ns = 4000000, .kernel_ns = kernel_ms * 1000000 };
 	const struct rp_histogram histogram = { 4,
 						32,
@@ -309,7 +309,7 @@ static uint64_t missing(uint64_t kernel_ms, uint64_t idle_ticks, uint64_t ticks)
 						(const uint32_t[]){ 17, 20 },
 						(const uint64_t[]){ idle_ticks, ticks } };
 
-	return rp_missing_ticks(&landmarks, histogram, &origin);
+	return rp_missing_ticks(&ranges, histogram, &origin);
 }
 
 int main(void)

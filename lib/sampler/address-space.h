@@ -1,0 +1,62 @@
+/* Which code is at which address of the running kernel, as modules and programs come and go. */
+#ifndef RP_ADDRESS_SPACE_H
+#define RP_ADDRESS_SPACE_H
+
+#include "lib/profile/profile.h"
+
+/* One run of code outside the core. */
+struct rp_region {
+	const struct rp_map *map; /* of one segment */
+	struct rp_map *own;	  /* the same, unless it is borrowed */
+	uint64_t start, end;
+	uint64_t since, until; /* it was not there before the one, and is not after the other */
+	uint32_t position;     /* 0 until a sample needs one */
+	bool dropped;	       /* only its samples still need it */
+};
+
+/* The lists hold pointers to regions. */
+struct rp_address_space {
+	const struct rp_map *core;
+	uint64_t core_address;
+	struct rp_buffer present; /* by address, without overlaps */
+	struct rp_buffer leaving; /* gone, but samples from their time may still come */
+	struct rp_buffer used;	  /* by position */
+};
+
+/* Each takes the place of what it overlaps. The first takes own over, even if it fails. */
+int rp_space_add(struct rp_address_space *space, const struct rp_map *map, struct rp_map *own,
+		 uint64_t since, struct rp_error *err);
+int rp_space_add_generated(struct rp_address_space *space, const char *module,
+			   const struct rp_symbol *symbol, struct rp_error *err);
+
+/* The first is for code whose end is known exactly, and the second for one noticed later. */
+void rp_space_remove(struct rp_address_space *space, uint64_t address);
+int rp_space_remove_module(struct rp_address_space *space, const char *module, uint64_t noticed,
+			   struct rp_error *err);
+
+/* No sample up to this time is to come any more. */
+void rp_space_settle(struct rp_address_space *space, uint64_t time);
+
+/* For an address outside the core. It is RP_NOWHERE unless just one thing can have been there. */
+int rp_space_locate(struct rp_address_space *space, uint64_t address, uint64_t time,
+		    uint32_t *position, struct rp_error *err);
+
+/* Moves the stacks to a new sampled profile, and gives it the symbols that they touch. */
+int rp_space_export(const struct rp_address_space *space, struct rp_stacks *stacks,
+		    struct rp_profile *profile, struct rp_error *err);
+
+/* Forgets the positions that it has given out. */
+void rp_space_restart(struct rp_address_space *space);
+void rp_space_free(struct rp_address_space *space);
+
+static inline size_t rp_region_count(const struct rp_buffer *list)
+{
+	return list->used / sizeof(struct rp_region *);
+}
+
+static inline struct rp_region *rp_region_at(const struct rp_buffer *list, size_t index)
+{
+	return ((struct rp_region *const *)list->data)[index];
+}
+
+#endif
