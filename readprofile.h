@@ -69,6 +69,14 @@ struct rp_error {
 	uint32_t reserved[7];
 };
 
+/* Fills an error, for a callback of your own. With RP_ERROR_SYSTEM, errnum is taken from errno. */
+void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+/* Adds to an error's message. */
+void rp_error_append(struct rp_error *err, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
 /* Flags for the calls that read maps and profiles; 0 is the safe default. */
 enum rp_flag {
 	RP_NATIVE = 1 << 0,	/* the profile is in this machine's byte order */
@@ -350,19 +358,31 @@ enum rp_by {
 	RP_BY_MODULE,
 };
 
+/* "function", "task" and so on. Returns NULL past the last kind. */
+const char *rp_by_name(enum rp_by by);
+
+enum rp_report_flag {
+	RP_NO_CALLERS = 1 << 0,	  /* saves time: the rows have no caller */
+	RP_NO_INCLUSIVE = 1 << 1, /* saves more: nor any callees' ticks, unless sorted by them */
+
+	/* With groups, name, include and exclude choose the stacks to count, and not the rows. */
+	RP_FILTER_STACKS = 1 << 2,
+};
+
 /*
  * Options choose and order rows; they change no figure. NULL or zeroes mean the defaults. A symbol
  * answers to each of its names, also without what a compiler adds to those, such as .isra.0.
  */
 struct rp_options {
 	bool all;	  /* symbols without ticks too */
-	const char *name; /* only the symbols that answer to this name */
+	const char *name; /* only the symbols that answer to this name or glob */
 	struct rp_globs include, exclude;
 	size_t top; /* only so many of the busiest */
 	enum rp_sort sort;
 	enum rp_bins bins;
 	enum rp_by by;
-	uint64_t reserved[4];
+	uint64_t flags; /* of enum rp_report_flag */
+	uint64_t reserved[3];
 };
 
 enum rp_verdict {
@@ -482,9 +502,17 @@ int rp_report_show(const struct rp_report *report, const struct rp_display *disp
 const struct rp_summary *rp_report_summary(const struct rp_report *report);
 void rp_report_free(struct rp_report *report);
 
-/* A share in percent, and half the width of its 95% Wilson interval. Both are 0 if all is. */
+/* A share in percent, or 0 if all is 0. */
 double rp_share_percent(uint64_t ticks, uint64_t all);
+
+/* Half the width of that share's 95% Wilson interval. */
 double rp_share_margin(uint64_t ticks, uint64_t all);
+
+/*
+ * Writes a number in base 10 or 16, several times as fast as printf(). The digits end just before
+ * `end`, without a NUL. Returns their start.
+ */
+char *rp_format_number(char *end, uint64_t value, unsigned int base);
 
 /*
  * Graphs: who calls whom. Every tick is in exactly one stack. A profile without stacks gives
@@ -493,14 +521,24 @@ double rp_share_margin(uint64_t ticks, uint64_t all);
 
 struct rp_graph;
 
+/* The parts of a graph. Its functions are always there. */
+enum rp_graph_part {
+	RP_GRAPH_STACKS = 1 << 0, /* the stacks and their frames */
+	RP_GRAPH_CALLS = 1 << 1,  /* the calls, and the ticks of the functions */
+	RP_GRAPH_TREE = 1 << 2,
+};
+
 struct rp_graph_options {
 	struct rp_globs through, avoid; /* keep or drop the stacks that pass through a match */
-	bool rows_only;	  /* a stack that ends in none of the report's rows becomes RP_OTHER */
-	bool by_task;	  /* the tree has the tasks above the functions */
-	bool by_name;	  /* the tree has siblings in that order, not the busiest first */
-	const char *name; /* all that answer to it are one function */
-	bool upwards;	  /* the tree starts at that function and leads to its callers */
-	uint64_t reserved[4];
+	bool rows_only;	      /* a stack that ends in none of the report's rows becomes RP_OTHER */
+	bool by_task;	      /* the tree has the tasks above the functions */
+	bool by_name;	      /* the tree has siblings in that order, not the busiest first */
+	const char *name;     /* all that answer to it are one function */
+	bool upwards;	      /* the tree starts at that function and leads to its callers */
+	double least_percent; /* the tree has no children for a node with a smaller share */
+	uint32_t omit;	      /* the parts that will not be walked, to save their time */
+	enum rp_by by;	      /* the tree has these groups above the functions */
+	uint64_t reserved[2];
 };
 
 struct rp_function {

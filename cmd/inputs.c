@@ -157,7 +157,7 @@ int load_baseline(struct session *session)
 	    add_the_rest(session, side, paths, flags) == 0)
 		return 0;
 	if (err->code == RP_ERROR_MISMATCH) {
-		extend_error(err, "\nThe baseline's own map is given with --diff-map.");
+		rp_error_append(err, "\nThe baseline's own map is given with --diff-map.");
 		err->remedy = RP_REMEDY_NONE;
 	}
 	return -1;

@@ -71,9 +71,9 @@ static int fall_back(struct session *session, struct rp_source_options options)
 		return 0;
 	second = *err;
 	*err = obstacle;
-	extend_error(err, "\nThe kernel's buffer cannot stand in: %s", second.message);
+	rp_error_append(err, "\nThe kernel's buffer cannot stand in: %s", second.message);
 	if (second.remedy == RP_REMEDY_ENABLE)
-		extend_error(err, "; as root, 'readprofile --enable' turns it on until reboot");
+		rp_error_append(err, "; as root, 'readprofile --enable' turns it on until reboot");
 	else
 		err->remedy = second.remedy;
 	return -1;
@@ -95,7 +95,7 @@ static int choose_source(struct session *session, struct rp_source_options optio
 		return -1;
 	if (!needed_by)
 		return fall_back(session, options);
-	extend_error(session->err, "\nThe kernel's buffer cannot serve --%s.", needed_by);
+	rp_error_append(session->err, "\nThe kernel's buffer cannot serve --%s.", needed_by);
 	return -1;
 }
 

@@ -6,33 +6,11 @@
 
 #define PLAIN_IN_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
 
-void set_error(struct rp_error *err, const char *format, ...)
+int fail_system(struct rp_error *err, const char *subject, int errnum)
 {
-	va_list args;
-
-	err->code = RP_ERROR_INPUT;
-	err->errnum = 0;
-	err->remedy = RP_REMEDY_NONE;
-	va_start(args, format);
-	vsnprintf(err->message, sizeof(err->message), format, args);
-	va_end(args);
-}
-
-void set_system_error(struct rp_error *err, const char *subject, int errnum)
-{
-	set_error(err, "%s: %s", subject, strerror(errnum));
-	err->code = RP_ERROR_SYSTEM;
-	err->errnum = errnum;
-}
-
-void extend_error(struct rp_error *err, const char *format, ...)
-{
-	const size_t used = strlen(err->message);
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(err->message + used, sizeof(err->message) - used, format, args);
-	va_end(args);
+	errno = errnum;
+	rp_error_set(err, RP_ERROR_SYSTEM, "%s: %s", subject, strerror(errnum));
+	return -1;
 }
 
 void say(const char *format, ...)
@@ -60,17 +38,17 @@ void say(const char *format, ...)
 static void add_word(struct rp_error *err, const char *word)
 {
 	if (*word && !word[strspn(word, PLAIN_IN_SHELL)]) {
-		extend_error(err, " %s", word);
+		rp_error_append(err, " %s", word);
 		return;
 	}
-	extend_error(err, " '");
+	rp_error_append(err, " '");
 	for (; *word; word++) {
 		if (*word == '\'')
-			extend_error(err, "'\\''");
+			rp_error_append(err, "'\\''");
 		else
-			extend_error(err, "%c", *word);
+			rp_error_append(err, "%c", *word);
 	}
-	extend_error(err, "'");
+	rp_error_append(err, "'");
 }
 
 void say_error(const struct rp_error *err, char *const argv[])
@@ -95,9 +73,9 @@ void say_error(const struct rp_error *err, char *const argv[])
 	struct rp_error whole = *err;
 
 	if (err->remedy)
-		extend_error(&whole, "\n%s", advice[err->remedy]);
+		rp_error_append(&whole, "\n%s", advice[err->remedy]);
 	if (err->remedy == RP_REMEDY_OWN_MAP && argv) {
-		extend_error(&whole, "\n  readprofile -m /proc/kallsyms");
+		rp_error_append(&whole, "\n  readprofile -m /proc/kallsyms");
 		while (*++argv)
 			add_word(&whole, *argv);
 	}

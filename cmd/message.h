@@ -2,17 +2,13 @@
 #ifndef MESSAGE_H
 #define MESSAGE_H
 
-#include "display/sink.h"
-#include "readprofile.h"
+#include "display/display.h"
 
-/* These fill the error that main() prints. errnum is 0 unless the cause is a system error. */
-void set_error(struct rp_error *err, const char *format, ...) PRINTF_LIKE(2);
-void set_system_error(struct rp_error *err, const char *subject, int errnum);
-void extend_error(struct rp_error *err, const char *format, ...) PRINTF_LIKE(2);
+/* Fills the error that main() prints, and gives -1. */
+#define fail(err, ...) (rp_error_set(err, RP_ERROR_INPUT, __VA_ARGS__), -1)
 
-#define fail(...) (set_error(__VA_ARGS__), -1)
-#define fail_memory(err) fail(err, "out of memory")
-#define fail_system(err, subject, errnum) (set_system_error(err, subject, errnum), -1)
+/* Fills the error from a system call's errno, and returns -1. */
+int fail_system(struct rp_error *err, const char *subject, int errnum);
 
 /* Prints "readprofile: " and the message, with whatever it quotes made harmless. */
 void say(const char *format, ...) PRINTF_LIKE(1);

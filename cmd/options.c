@@ -24,13 +24,11 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 	[OPT_CALLERS] = { "callers", 0, " <name>", "show who calls a function, and whom it calls",
 			  .repetition = ONCE_ONLY,
 			  .refuses = ALL_BUT(ANY_REPORT | FILTERS | OPT(TOP) | OPT(FORMAT) |
-					     OPT(JSON) | OPT(ALL)),
+					     OPT(JSON) | OPT(ALL) | OPT(BY)),
 			  .feature = CAN_FOCUS },
-	[OPT_BY] = { "by", 0, " <kind>", .type = VALUE_WORD, .repetition = ONCE_ONLY,
-		     .words = { [RP_BY_TASK] = "task",
-				[RP_BY_CPU] = "cpu",
-				[RP_BY_MODULE] = "module" },
-		     .refuses = ALL_BUT(ANY_REPORT | RANKING | OPT(DIFF) | OPT(DIFF_MAP)),
+	[OPT_BY] = { "by", 0, " <kind>", .type = VALUE_GROUP, .repetition = ONCE_ONLY,
+		     .refuses = ALL_BUT(ANY_REPORT | RANKING | FILTERS | OPT(CALLERS) | OPT(ALL) |
+					OPT(DIFF) | OPT(DIFF_MAP)),
 		     .feature = CAN_GROUP },
 	[OPT_FORMAT] = { "format", 0, " <name>", .type = VALUE_FORMAT },
 	[OPT_SAVE] = { "save", 0, " <file>", "keep the run in one small file",

@@ -71,6 +71,7 @@ enum value_type {
 	VALUE_ADDRESS,
 	VALUE_WORD, /* one of the option's words, whose index is its number */
 	VALUE_FORMAT,
+	VALUE_GROUP, /* a name of rp_by_name() */
 	VALUE_SHIFT,
 	VALUE_CPUS,
 };

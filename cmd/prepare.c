@@ -23,8 +23,9 @@ static int check_name(struct session *session, enum option_id id)
 	/* The function may well exist, and to have no ticks is then its annotation. */
 	if (id == OPT_ANNOTATE)
 		return 0;
-	set_error(session->err, "%s: no function named %s has ticks, and a capture has no others",
-		  rp_map_path(map), name);
+	rp_error_set(session->err, RP_ERROR_INPUT,
+		     "%s: no function named %s has ticks, and a capture has no others",
+		     rp_map_path(map), name);
 	session->err->remedy = RP_REMEDY_MAP;
 	return -1;
 }
@@ -36,9 +37,9 @@ static int check_symbols(struct session *session)
 			       !(request->format->features & HAS_STACKS);
 
 	if (lists_all && rp_map_is_partial(session->now.map)) {
-		set_error(session->err,
-			  "%s: a capture has only the symbols with ticks, so -a needs a map",
-			  rp_map_path(session->now.map));
+		rp_error_set(session->err, RP_ERROR_INPUT,
+			     "%s: a capture has only the symbols with ticks, so -a needs a map",
+			     rp_map_path(session->now.map));
 		session->err->remedy = RP_REMEDY_MAP;
 		return -1;
 	}
@@ -59,7 +60,12 @@ static void set_style(struct session *session)
 	style->counters = given(request, OPT(COUNTERS));
 	style->series = given(request, OPT(WATCH));
 	style->top = (size_t)request->numbers[OPT_TOP];
-	style->focus = argument(request, OPT_CALLERS);
+	if (request->format->features & HAS_STACKS)
+		style->roots = (enum rp_by)request->numbers[OPT_BY];
+
+	/* In a list of groups, --callers only chooses the stacks to count. */
+	if (style->roots || !given(request, OPT(BY)))
+		style->focus = argument(request, OPT_CALLERS);
 	style->include = globs_of(request, OPT_SYMBOL);
 	style->exclude = globs_of(request, OPT_EXCLUDE);
 	if (session->vmlinux) {

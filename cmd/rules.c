@@ -26,7 +26,8 @@ static int check_option(const struct request *request, enum option_id id, struct
 
 static const struct format *chosen_format(const struct request *request)
 {
-	if (given(request, OPT(CALLERS)) && (!request->format || request->format == &table_format))
+	if (given(request, OPT(CALLERS)) && !given(request, OPT(BY)) &&
+	    (!request->format || request->format == &table_format))
 		return &callers_format;
 	if (request->format)
 		return request->format;
@@ -48,6 +49,9 @@ static int check_feature(const struct request *request, enum option_id id, struc
 	if (!(spec->feature & ~request->format->features) ||
 	    (id == OPT_COLOR && request->numbers[id] != COLOR_ALWAYS))
 		return 0;
+	if (id == OPT_CALLERS && given(request, OPT(BY)) &&
+	    !(request->format->features & HAS_STACKS))
+		return 0;
 	if (id == OPT_VMLINUX)
 		return fail(err, "--vmlinux needs --annotate, or the callgrind or pprof format");
 	if (request->format == &callers_format)
@@ -58,6 +62,7 @@ static int check_feature(const struct request *request, enum option_id id, struc
 
 static int check_values(const struct request *request, struct rp_error *err)
 {
+	const bool has_stacks = request->format->features & HAS_STACKS;
 	const uint64_t sort = request->numbers[OPT_SORT];
 	const bool by_place = sort == RP_SORT_LOAD || sort == RP_SORT_ADDRESS;
 
@@ -65,6 +70,11 @@ static int check_values(const struct request *request, struct rp_error *err)
 		return fail(err, "--diff can be sorted by inclusive, ticks or name only");
 	if (given(request, OPT(BY)) && (by_place || sort == RP_SORT_INCLUSIVE))
 		return fail(err, "--by can be sorted by ticks or name only");
+	if (given(request, OPT(BY)) && given(request, OPT(ALL)) && !has_stacks)
+		return fail(err, "--all cannot be combined with --by, except in the tree");
+	if (given(request, OPT(BY)) && given(request, OPT(DIFF)) && has_stacks)
+		return fail(err, "--by cannot be combined with --diff in the %s format",
+			    request->format->name);
 	if (given(request, OPT(FREQUENCY)) && request->numbers[OPT_EVENT] == RP_EVENT_CYCLES)
 		return fail(err, "--frequency cannot be combined with --event cycles, "
 				 "whose tick is a fixed number of them");

@@ -5,6 +5,7 @@
 static struct rp_options options_for(const struct session *session, size_t top)
 {
 	const struct request *request = session->request;
+	const unsigned int features = request->format->features;
 	const struct style *style = &session->style;
 	struct rp_options options = {
 		.name = argument(request, OPT_ANNOTATE),
@@ -12,9 +13,18 @@ static struct rp_options options_for(const struct session *session, size_t top)
 		.by = (enum rp_by)request->numbers[OPT_BY],
 	};
 
-	/* A format of stacks takes its filters and limits from the style. */
-	if (style->focus || (request->format->features & HAS_STACKS))
-		return (struct rp_options){ .sort = options.sort };
+	if (!(features & HAS_CALLERS))
+		options.flags |= RP_NO_CALLERS;
+	if (!(features & HAS_INCLUSIVE))
+		options.flags |= RP_NO_INCLUSIVE;
+
+	/* A format of stacks takes its filters, groups and limits from the style. */
+	if (style->focus || (features & HAS_STACKS))
+		return (struct rp_options){ .sort = options.sort, .flags = RP_NO_INCLUSIVE };
+	if (options.by) {
+		options.name = argument(request, OPT_CALLERS);
+		options.flags |= RP_FILTER_STACKS;
+	}
 	options.top = top;
 	options.all = style->all || options.name;
 	options.include = style->include;
@@ -45,7 +55,7 @@ struct rp_report *make_report(struct session *session, size_t top)
 		return rp_report_compare(runs_of(&session->base), now, &options, session->err);
 	session->style.ranked = options.sort == RP_SORT_TICKS;
 	report = rp_report_new(now.map, now.profiles[0], &options, session->err);
-	if (report && options.name && load_listings(session, report)) {
+	if (report && given(session->request, OPT(ANNOTATE)) && load_listings(session, report)) {
 		rp_report_free(report);
 		return NULL;
 	}
@@ -91,6 +101,7 @@ int show_report(struct session *session, struct sink *sink)
 	const struct format *format = session->request->format;
 	struct rp_report *report;
 	size_t top;
+	int rc;
 
 	if (session->base.count && (format->features & HAS_STACKS) &&
 	    check_diff_has_stacks(session))
@@ -100,9 +111,12 @@ int show_report(struct session *session, struct sink *sink)
 	report = make_report(session, top);
 	if (!report)
 		return -1;
-	if (format->show(report, &session->style, sink) == 0 && sink_flush(sink) == 0)
+	rc = format->show(report, &session->style, sink, session->err);
+	if (sink_flush(sink))
+		rc = 0;
+	else if (!rc)
 		note_report(session, rp_report_summary(report));
 	session->style.continued = true;
 	rp_report_free(report);
-	return 0;
+	return rc;
 }

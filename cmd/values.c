@@ -6,6 +6,7 @@
 #include "options.h"
 
 #define DIGITS "0123456789"
+#define MOST_WORDS 16
 #define LONGEST_INTERVAL 1e9
 
 static bool is_made_of(const char *text, const char *characters)
@@ -57,21 +58,23 @@ static bool parse_shift(const char *text, const struct option_spec *spec, enum r
 	return parse_number(text, spec, shift);
 }
 
-static bool parse_word(const char *text, const struct option_spec *spec, uint64_t *index)
+/* The word with this index among those that an option takes, or NULL. Indexes can have gaps. */
+static const char *word_of(const struct option_spec *spec, size_t index)
 {
-	for (*index = 0; *index < ARRAY_SIZE(spec->words); (*index)++)
-		if (spec->words[*index] && strcmp(text, spec->words[*index]) == 0)
-			return true;
-	return false;
+	if (spec->type == VALUE_GROUP && index != RP_BY_FUNCTION)
+		return rp_by_name((enum rp_by)index);
+	for (size_t i = 0; spec->type == VALUE_FORMAT && formats[i]; i++)
+		if (i == index)
+			return formats[i]->name;
+	return index < ARRAY_SIZE(spec->words) ? spec->words[index] : NULL;
 }
 
-static bool parse_format(const char *text, const struct format **format)
+static bool parse_word(const char *text, const struct option_spec *spec, uint64_t *index)
 {
-	for (size_t i = 0; formats[i]; i++) {
-		if (strcmp(text, formats[i]->name) == 0) {
-			*format = formats[i];
+	for (size_t i = 0; i < MOST_WORDS; i++) {
+		*index = i;
+		if (word_of(spec, i) && strcmp(text, word_of(spec, i)) == 0)
 			return true;
-		}
 	}
 	return false;
 }
@@ -88,9 +91,13 @@ static bool convert(struct request *request, enum option_id id, const char *text
 	case VALUE_ADDRESS:
 		return parse_address(text, &request->numbers[id]);
 	case VALUE_WORD:
+	case VALUE_GROUP:
 		return parse_word(text, spec, &request->numbers[id]);
 	case VALUE_FORMAT:
-		return parse_format(text, &request->format);
+		if (!parse_word(text, spec, &request->numbers[id]))
+			return false;
+		request->format = formats[request->numbers[id]];
+		return true;
 	case VALUE_SHIFT:
 		return parse_shift(text, spec, &request->mode, &request->numbers[id]);
 	case VALUE_CPUS:
@@ -103,14 +110,12 @@ static bool convert(struct request *request, enum option_id id, const char *text
 void list_choices(char *text, enum option_id id)
 {
 	const struct option_spec *spec = &option_specs[id];
-	const char *words[CHOICES_SIZE / 4];
+	const char *words[MOST_WORDS];
 	size_t count = 0, used = 0;
 
-	for (size_t i = 0; spec->type == VALUE_FORMAT && formats[i]; i++)
-		words[count++] = formats[i]->name;
-	for (size_t i = 0; i < ARRAY_SIZE(spec->words); i++)
-		if (spec->words[i])
-			words[count++] = spec->words[i];
+	for (size_t i = 0; i < MOST_WORDS; i++)
+		if (word_of(spec, i))
+			words[count++] = word_of(spec, i);
 	for (size_t i = 0; i < count; i++) {
 		const char *before = i + 1 == count ? " or " : ", ";
 

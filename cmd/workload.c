@@ -65,7 +65,7 @@ int prepare_workload(struct workload *workload, char *const command[], bool spar
 		be_child(command, gate[1], spare_stdout, signals);
 	}
 	if (pid < 0) {
-		set_system_error(err, command[0], errno);
+		fail_system(err, command[0], errno);
 		close(gate[0]);
 	} else {
 		*workload = (struct workload){ .command = command, .pid = pid, .gate = gate[0] };

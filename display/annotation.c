@@ -286,7 +286,8 @@ static int symbol_end(void *user, const struct rp_row *row)
 	return sink_status(note->sink);
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	const struct rp_display display = { .symbol = symbol,
 					    .bin = bin,
@@ -295,6 +296,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 				   .sink = sink,
 				   .summary = rp_report_summary(report) };
 
+	(void)err;
 	return rp_report_show(report, &display, &note);
 }
 

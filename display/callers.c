@@ -1,9 +1,9 @@
 /* --callers as a table: who calls a function, and whom it calls. */
 #include <inttypes.h>
 
+#include "graphs.h"
 #include "heading.h"
 #include "paint.h"
-#include "relatives.h"
 
 #define NAME_FIELD 40
 #define BAR_WIDTH 20
@@ -37,35 +37,36 @@ static void put_row(const struct list *list, uint64_t ticks, double percent, con
 	put_char(list->sink, '\n');
 }
 
-static void put_relative(void *user, const struct relative *relative)
+static void put_neighbour(void *user, const struct neighbour *neighbour)
 {
 	struct list *list = user;
 	char label[LABEL_SIZE];
 
 	list->any = true;
-	put_row(list, relative->ticks, relative->percent,
-		label_of(label, relative->function->name, module_of(relative->function)));
+	put_row(list, neighbour->ticks, neighbour->percent,
+		label_of(label, neighbour->function->name, module_of(neighbour->function)));
 }
 
 static void put_list(const struct rp_graph *graph, const struct rp_summary *summary,
-		     enum relation relation, struct list list)
+		     enum direction direction, struct list list)
 {
 	put_char(list.sink, '\n');
 	begin_color(list.sink, list.style, COLOR_BOLD);
 	put_format(list.sink, "%*s%*s  %s", TICKS_FIELD, unit_heading(summary), PERCENT_FIELD,
-		   "PERCENT", relation == CALLERS ? "CALLER" : "CALLEE");
+		   "PERCENT", direction == CALLERS ? "CALLER" : "CALLEE");
 	end_color(list.sink, list.style, COLOR_BOLD);
 	put_char(list.sink, '\n');
-	each_relative(graph, list.style, relation, put_relative, &list);
+	each_neighbour(graph, list.style, direction, put_neighbour, &list);
 	if (!list.any)
 		put_format(list.sink, "%*s  (none)\n", TICKS_FIELD + PERCENT_FIELD, "");
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
-	struct rp_graph *graph =
-		filtered_graph(report, style, (struct rp_graph_options){ 0 }, sink);
+	struct rp_graph *graph = filtered_graph(
+		report, style, (struct rp_graph_options){ .omit = ONLY_THE_CALLS }, err);
 	const struct list list = { .style = style, .sink = sink };
 	struct rp_function focus;
 	char label[LABEL_SIZE];

@@ -143,11 +143,14 @@ static void put_graph(struct callgrind *out, const struct rp_graph *graph,
 	put_format(out->sink, "\ntotals: %" PRIu64 "\n", all_ticks(summary));
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	struct callgrind out = { .style = style, .sink = sink, .core = "[kernel]" };
-	struct rp_graph *graph = export_graph(report, sink);
+	const struct rp_graph_options options = { .rows_only = true, .omit = RP_GRAPH_TREE };
+	struct rp_graph *graph = rp_graph_new(report, &options, err);
 	char path[PATH_MAX];
+	int rc = 0;
 
 	if (!graph)
 		return -1;
@@ -162,11 +165,11 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	if (out.ticks && out.named)
 		put_graph(&out, graph, rp_report_summary(report));
 	else
-		fail_display(sink);
+		rc = fail_memory(err);
 	free(out.ticks);
 	free(out.named);
 	rp_graph_free(graph);
-	return sink_status(sink);
+	return rc | sink_status(sink);
 }
 
 const struct format callgrind_format = {

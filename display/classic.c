@@ -101,7 +101,8 @@ static int put_histogram_total(void *user, const struct rp_row *row)
 	return sink_status(classic->sink);
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	const struct rp_display per_symbol = {
 		.symbol = put_symbol,
@@ -115,6 +116,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	};
 	struct classic classic = { .style = style, .sink = sink };
 
+	(void)err;
 	return rp_report_show(report, style->histogram ? &per_bin : &per_symbol, &classic);
 }
 

@@ -70,7 +70,7 @@ const void *cell_value(const struct column *column, const void *record)
 
 static char *format_address(char *end, uint64_t address)
 {
-	char *start = format_hex(end, address, 0);
+	char *start = rp_format_number(end, address, 16);
 
 	*--start = 'x';
 	*--start = '0';
@@ -99,7 +99,7 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 	case CELL_ADDRESS:
 		return format_address(end, *(const uint64_t *)value);
 	case CELL_COUNT:
-		return format_count(end, *(const uint64_t *)value);
+		return rp_format_number(end, *(const uint64_t *)value, 10);
 	case CELL_OFFSET:
 		return format_signed(end, *(const int64_t *)value);
 	case CELL_DECIMAL:

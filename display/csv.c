@@ -7,6 +7,7 @@
 struct csv {
 	const struct style *style;
 	struct sink *sink;
+	struct rp_error *err;
 	const struct columns *columns;
 	char date[DATE_SIZE]; /* of an interval in a series */
 
@@ -126,7 +127,7 @@ static int begin_bins(void *user, const struct rp_row *row)
 	put_record(csv, &csv->memory, row);
 	put_char(&csv->memory, ',');
 	if (sink_flush(&csv->memory))
-		return fail_display(csv->sink);
+		return fail_memory(csv->err);
 	return 0;
 }
 
@@ -151,13 +152,14 @@ static int end_bins(void *user, const struct rp_row *row)
 	return bin(user, row, NULL);
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	const struct rp_display by_row = { .begin = begin, .symbol = plain_row, .change = change };
 	const struct rp_display by_bin = {
 		.begin = begin, .symbol = begin_bins, .bin = bin, .symbol_end = end_bins
 	};
-	struct csv csv = { .style = style, .sink = sink };
+	struct csv csv = { .style = style, .sink = sink, .err = err };
 	FILE *memory;
 	int rc;
 
@@ -165,7 +167,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		return rp_report_show(report, &by_row, &csv);
 	memory = open_memstream(&csv.fields, &csv.length);
 	if (!memory)
-		return fail_display(sink);
+		return fail_memory(err);
 	sink_init(&csv.memory, memory);
 	rc = rp_report_show(report, &by_bin, &csv);
 	fclose(memory);
@@ -176,5 +178,6 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format csv_format = {
 	.name = "csv",
 	.show = show,
-	.features = CAN_LIST | CAN_SHOW_BINS | CAN_REPEAT | CAN_COMPARE | CAN_GROUP | HAS_ADDRESSES,
+	.features = CAN_LIST | CAN_SHOW_BINS | CAN_REPEAT | CAN_COMPARE | CAN_GROUP |
+		    HAS_ADDRESSES | HAS_INCLUSIVE,
 };

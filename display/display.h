@@ -27,6 +27,7 @@ struct style {
 
 	size_t top;			  /* for what has lists of its own; 0 means all */
 	const char *focus;		  /* the function of --callers, or NULL */
+	enum rp_by roots;		  /* the groups at the top of a call tree */
 	struct rp_globs include, exclude; /* for the formats that choose whole stacks */
 
 	/* Exports give no address away: theirs are offsets plus this, which may be 0. */
@@ -55,6 +56,8 @@ enum feature {
 	HAS_STACKS = 1 << 13,	 /* the filters choose those, not rows */
 	IS_BINARY = 1 << 14,
 	IS_FOR_PEOPLE = 1 << 15, /* a blank line goes between two of them */
+	HAS_INCLUSIVE = 1 << 16, /* its rows have the ticks of their callees */
+	HAS_CALLERS = 1 << 17,	 /* its rows have their main caller */
 
 	CAN_LIST = CAN_SHOW_ALL | CAN_SORT | CAN_LIMIT,
 };
@@ -62,8 +65,10 @@ enum feature {
 struct format {
 	const char *name;
 
-	/* Returns 0, or -1 with the cause in sink->errnum. */
-	int (*show)(const struct rp_report *report, const struct style *style, struct sink *sink);
+	/* Returns 0 or -1. The cause is in sink->errnum if a write has failed, and otherwise in
+	 * err. */
+	int (*show)(const struct rp_report *report, const struct style *style, struct sink *sink,
+		    struct rp_error *err);
 	unsigned int features;
 	enum rp_sort sort; /* without --sort */
 	size_t top;	   /* without --top or -a; 0 means all */
@@ -99,10 +104,10 @@ static inline bool is_sampled(const struct rp_summary *summary)
 	return origin_of(summary)->source == RP_SOURCE_SAMPLER;
 }
 
-/* For a display that has found no memory. */
-static inline int fail_display(struct sink *sink)
+static inline int fail_memory(struct rp_error *err)
 {
-	sink->errnum = ENOMEM;
+	errno = ENOMEM;
+	rp_error_set(err, RP_ERROR_SYSTEM, "out of memory");
 	return -1;
 }
 

@@ -243,10 +243,13 @@ static void put_flame(struct flame *flame, const struct rp_graph *graph)
 	put_string(flame->sink, "</svg>\n");
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
-	struct rp_graph *graph =
-		filtered_graph(report, style, (struct rp_graph_options){ .by_name = true }, sink);
+	const struct rp_graph_options options = { .by_name = true,
+						  .omit = ONLY_THE_TREE,
+						  .least_percent = 100 * NARROWEST / INNER_WIDTH };
+	struct rp_graph *graph = filtered_graph(report, style, options, err);
 	struct flame flame = { .sink = sink, .summary = rp_report_summary(report) };
 
 	if (!graph)
@@ -260,5 +263,5 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format flame_format = {
 	.name = "flame",
 	.show = show,
-	.features = CAN_COMPARE | HAS_HEADING | HAS_STACKS,
+	.features = CAN_COMPARE | CAN_GROUP | HAS_HEADING | HAS_STACKS,
 };

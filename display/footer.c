@@ -18,22 +18,20 @@ static bool has_modules(const struct rp_summary *summary)
 	return lists_sampled_functions(summary) && rp_map_segment(summary->map, 1);
 }
 
-static struct rp_report *rank(const struct rp_summary *summary, enum rp_by by)
+static struct rp_report *rank(const struct rp_summary *summary, enum rp_by by, struct rp_error *err)
 {
-	struct rp_error err;
-
 	return rp_report_new(NULL, summary->profile,
-			     &(struct rp_options){ .by = by, .top = MOST_NAMES }, &err);
+			     &(struct rp_options){ .by = by, .top = MOST_NAMES }, err);
 }
 
-int footer_init(struct footer *footer, const struct rp_summary *summary)
+int footer_init(struct footer *footer, const struct rp_summary *summary, struct rp_error *err)
 {
 	if (!lists_sampled_functions(summary))
 		return 0;
-	footer->tasks = rank(summary, RP_BY_TASK);
+	footer->tasks = rank(summary, RP_BY_TASK, err);
 	if (!footer->tasks || !has_modules(summary))
 		return footer->tasks ? 0 : -1;
-	footer->modules = rank(summary, RP_BY_MODULE);
+	footer->modules = rank(summary, RP_BY_MODULE, err);
 	return footer->modules ? 0 : -1;
 }
 

@@ -21,7 +21,7 @@ struct footer {
 };
 
 /* Fails only for want of memory. The footer has to be freed even then. */
-int footer_init(struct footer *footer, const struct rp_summary *summary);
+int footer_init(struct footer *footer, const struct rp_summary *summary, struct rp_error *err);
 void footer_free(struct footer *footer);
 
 void put_footer(struct sink *sink, const struct rp_summary *summary, const struct style *style,

@@ -1,29 +1,56 @@
 /* Getting a graph, and naming its functions. */
 #include "graphs.h"
 
-static struct rp_graph *graph_or_fail(const struct rp_report *report,
-				      const struct rp_graph_options *options, struct sink *sink)
-{
-	struct rp_error err;
-	struct rp_graph *graph = rp_graph_new(report, options, &err);
-
-	if (!graph)
-		fail_display(sink);
-	return graph;
-}
-
 struct rp_graph *filtered_graph(const struct rp_report *report, const struct style *style,
-				struct rp_graph_options options, struct sink *sink)
+				struct rp_graph_options options, struct rp_error *err)
 {
 	options.through = style->include;
 	options.avoid = style->exclude;
 	options.name = style->focus;
-	return graph_or_fail(report, &options, sink);
+	options.by = style->roots;
+	return rp_graph_new(report, &options, err);
 }
 
-struct rp_graph *export_graph(const struct rp_report *report, struct sink *sink)
+struct neighbour_walk {
+	const struct rp_function *focus;
+	enum direction direction;
+	size_t top, count;
+	void (*visit)(void *user, const struct neighbour *neighbour);
+	void *user;
+};
+
+static int visit_call(void *user, const struct rp_call *call)
 {
-	return graph_or_fail(report, &(struct rp_graph_options){ .rows_only = true }, sink);
+	struct neighbour_walk *walk = user;
+	struct neighbour neighbour = { call->callee, call->ticks,
+				       rp_share_percent(call->ticks, walk->focus->inclusive) };
+	const struct rp_function *self = call->caller;
+
+	if (walk->direction == CALLERS) {
+		self = call->callee;
+		neighbour.function = call->caller;
+	}
+	if (self != walk->focus || !neighbour.function || neighbour.function == self)
+		return 0;
+	walk->visit(walk->user, &neighbour);
+	return ++walk->count == walk->top ? -1 : 0;
+}
+
+void each_neighbour(const struct rp_graph *graph, const struct style *style,
+		    enum direction direction,
+		    void (*visit)(void *user, const struct neighbour *neighbour), void *user)
+{
+	struct neighbour_walk walk = {
+		rp_graph_focus(graph), direction, style->top, 0, visit, user
+	};
+
+	if (walk.focus)
+		rp_graph_calls(graph, visit_call, &walk);
+}
+
+struct rp_function focus_of(const struct rp_graph *graph)
+{
+	return rp_graph_focus(graph) ? *rp_graph_focus(graph) : (struct rp_function){ 0 };
 }
 
 const char *module_of(const struct rp_function *function)

@@ -4,12 +4,33 @@
 
 #include "display.h"
 
-/* The graph of the stacks that the style's filters let through. NULL is left in the sink. */
-struct rp_graph *filtered_graph(const struct rp_report *report, const struct style *style,
-				struct rp_graph_options options, struct sink *sink);
+/* For rp_graph_options.omit. */
+#define ONLY_THE_TREE (RP_GRAPH_STACKS | RP_GRAPH_CALLS)
+#define ONLY_THE_CALLS (RP_GRAPH_STACKS | RP_GRAPH_TREE)
 
-/* The graph for a viewer, whose total has to be the true one whatever the rows leave out. */
-struct rp_graph *export_graph(const struct rp_report *report, struct sink *sink);
+/* The graph of the stacks that pass the style's filters. */
+struct rp_graph *filtered_graph(const struct rp_report *report, const struct style *style,
+				struct rp_graph_options options, struct rp_error *err);
+
+enum direction {
+	CALLERS,
+	CALLEES,
+};
+
+/* A caller or a callee of the function in focus. */
+struct neighbour {
+	const struct rp_function *function;
+	uint64_t ticks;
+	double percent; /* of the ticks that pass through the function in focus */
+};
+
+/* Visits the callers or the callees, the busiest first, up to the style's top. */
+void each_neighbour(const struct rp_graph *graph, const struct style *style,
+		    enum direction direction,
+		    void (*visit)(void *user, const struct neighbour *neighbour), void *user);
+
+/* The function in focus, or one without ticks if it is in no stack. */
+struct rp_function focus_of(const struct rp_graph *graph);
 
 /* NULL for the core, and for what is in no segment. */
 const char *module_of(const struct rp_function *function);

@@ -1,7 +1,7 @@
 /* JSON: one object, with a line for each symbol unless it all has to go on one. */
 #include "columns.h"
+#include "graphs.h"
 #include "json-summary.h"
-#include "relatives.h"
 
 struct json {
 	const struct style *style;
@@ -139,23 +139,23 @@ static void put_function(struct sink *sink, const char *name, const struct rp_fu
 	put_count(sink, ticks, 0);
 }
 
-static void put_relative(void *user, const struct relative *relative)
+static void put_neighbour(void *user, const struct neighbour *neighbour)
 {
 	struct json *json = user;
 
 	begin_item(json);
 	put_char(json->sink, '{');
-	put_function(json->sink, relative->function->name, relative->function, relative->ticks);
+	put_function(json->sink, neighbour->function->name, neighbour->function, neighbour->ticks);
 	put_string(json->sink, ", \"percent\": ");
-	put_fixed(json->sink, relative->percent, 2, 0);
+	put_fixed(json->sink, neighbour->percent, 2, 0);
 	put_char(json->sink, '}');
 }
 
-static int show_relatives(const struct rp_report *report, struct json *json)
+static int show_callers(const struct rp_report *report, struct json *json, struct rp_error *err)
 {
 	struct sink *sink = json->sink;
-	struct rp_graph *graph =
-		filtered_graph(report, json->style, (struct rp_graph_options){ 0 }, sink);
+	struct rp_graph *graph = filtered_graph(
+		report, json->style, (struct rp_graph_options){ .omit = ONLY_THE_CALLS }, err);
 	struct rp_function focus;
 
 	if (!graph)
@@ -166,15 +166,16 @@ static int show_relatives(const struct rp_report *report, struct json *json)
 	put_string(sink, ", \"inclusive\": ");
 	put_count(sink, focus.inclusive, 0);
 	put_string(sink, ", \"callers\": [");
-	each_relative(graph, json->style, CALLERS, put_relative, json);
+	each_neighbour(graph, json->style, CALLERS, put_neighbour, json);
 	end_list(json);
 	put_string(sink, ", \"callees\": [");
-	each_relative(graph, json->style, CALLEES, put_relative, json);
+	each_neighbour(graph, json->style, CALLEES, put_neighbour, json);
 	rp_graph_free(graph);
 	return end(json, NULL);
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	struct json json = { .style = style, .sink = sink };
 	const struct rp_display display = {
@@ -187,7 +188,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	};
 
 	if (style->focus)
-		return show_relatives(report, &json);
+		return show_callers(report, &json, err);
 	return rp_report_show(report, &display, &json);
 }
 
@@ -195,5 +196,5 @@ const struct format json_format = {
 	.name = "json",
 	.show = show,
 	.features = CAN_LIST | CAN_SHOW_BINS | CAN_REPEAT | CAN_COMPARE | CAN_GROUP | CAN_FOCUS |
-		    HAS_HEADING | HAS_ADDRESSES,
+		    HAS_HEADING | HAS_ADDRESSES | HAS_INCLUSIVE,
 };

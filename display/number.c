@@ -1,38 +1,13 @@
 /* Numbers as text. */
 #include "number.h"
 
-char *format_count(char *end, uint64_t value)
-{
-	do
-		*--end = (char)('0' + value % 10);
-	while (value /= 10);
-	return end;
-}
-
 char *format_signed(char *end, int64_t value)
 {
-	char *start = format_count(end, magnitude(value));
+	char *start = rp_format_number(end, magnitude(value), 10);
 
 	if (value < 0)
 		*--start = '-';
 	return start;
-}
-
-static size_t hex_digits(uint64_t value, size_t min_digits)
-{
-	const size_t digits = 16 - (size_t)__builtin_clzll(value | 1) / 4;
-
-	return digits > min_digits ? digits : min_digits;
-}
-
-char *format_hex(char *end, uint64_t value, size_t min_digits)
-{
-	const char *const start = end - hex_digits(value, min_digits);
-
-#pragma GCC unroll 4
-	for (; end > start; value /= 16)
-		*--end = "0123456789abcdef"[value % 16];
-	return end;
 }
 
 static char *format_with_printf(char *end, double value, unsigned int decimals)
@@ -62,7 +37,7 @@ static char *format_positive(char *end, double value, unsigned int decimals)
 		*--end = (char)('0' + units % 10);
 	if (decimals)
 		*--end = '.';
-	return format_count(end, units);
+	return rp_format_number(end, units, 10);
 }
 
 char *format_fixed(char *end, double value, unsigned int decimals)
@@ -86,7 +61,7 @@ void put_count(struct sink *sink, uint64_t value, size_t field)
 		digits++;
 	if (digits < field)
 		put_padding(sink, digits, field);
-	format_count(sink_push(sink, digits) + digits, value);
+	rp_format_number(sink_push(sink, digits) + digits, value, 10);
 }
 
 void put_fixed(struct sink *sink, double value, unsigned int decimals, size_t field)
@@ -100,7 +75,9 @@ void put_fixed(struct sink *sink, double value, unsigned int decimals, size_t fi
 
 void put_hex(struct sink *sink, uint64_t value, size_t min_digits)
 {
-	const size_t digits = hex_digits(value, min_digits);
+	const size_t digits = larger(16 - (size_t)__builtin_clzll(value | 1) / 4, min_digits);
+	char *start = sink_push(sink, digits);
 
-	format_hex(sink_push(sink, digits) + digits, value, digits);
+	memset(start, '0', digits);
+	rp_format_number(start + digits, value, 16);
 }

@@ -7,9 +7,7 @@
 /* Each format_ function writes backwards from end, at most so many bytes, and returns the start. */
 #define NUMBER_SIZE 48
 
-char *format_count(char *end, uint64_t value);
 char *format_signed(char *end, int64_t value);
-char *format_hex(char *end, uint64_t value, size_t min_digits);
 
 /* Up to 4 decimals, of a value within 128 bits. What rounds to zero has no minus sign. */
 char *format_fixed(char *end, double value, unsigned int decimals);

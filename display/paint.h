@@ -16,21 +16,7 @@ enum color {
 	COLOR_MAGENTA = 35,
 };
 
-static inline size_t larger(size_t a, size_t b)
-{
-	return a > b ? a : b;
-}
-
-static inline size_t smaller(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
-static inline size_t less_by(size_t a, size_t b)
-{
-	return a > b ? a - b : 0;
-}
-
+/* The colour of a row with this share. */
 enum color heat_color(double percent);
 void begin_color(struct sink *sink, const struct style *style, enum color color);
 void end_color(struct sink *sink, const struct style *style, enum color color);

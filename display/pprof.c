@@ -248,11 +248,15 @@ static int count_labels(void *user, const struct rp_stack *stack)
 	return 0;
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
 	struct pprof pprof = { .sink = sink, .map = summary->map, .base = style->export_base };
-	struct rp_graph *graph = export_graph(report, sink);
+	const struct rp_graph_options options = { .rows_only = true,
+						  .omit = RP_GRAPH_CALLS | RP_GRAPH_TREE };
+	struct rp_graph *graph = rp_graph_new(report, &options, err);
+	int rc = 0;
 
 	if (!graph)
 		return -1;
@@ -265,11 +269,11 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		rp_graph_frames(graph, put_location, &pprof);
 		rp_graph_stacks(graph, put_sample, &pprof);
 	} else {
-		fail_display(sink);
+		rc = fail_memory(err);
 	}
 	free(pprof.tasks.values);
 	rp_graph_free(graph);
-	return sink_status(sink);
+	return rc | sink_status(sink);
 }
 
 const struct format pprof_format = {

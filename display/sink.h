@@ -5,16 +5,32 @@
 #ifndef SINK_H
 #define SINK_H
 
-#include <stdint.h>
-#include <stdio.h>
 #include <string.h>
+
+#include "readprofile.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+static inline size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* a - b, or 0 if that would be negative. */
+static inline size_t less_by(size_t a, size_t b)
+{
+	return a > b ? a - b : 0;
+}
+
 struct sink {
 	FILE *stream;
-	int errnum;
+	int errnum; /* of the first write that failed */
 	size_t used;
 	char buffer[32 << 10];
 };

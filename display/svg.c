@@ -62,12 +62,14 @@ static int draw(void *user, const struct bar *bar)
 	return sink_status(sink);
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
 	struct svg svg = { .sink = sink };
 	struct heading heading;
 
+	(void)err;
 	describe(&heading, summary);
 	svg.top = heading_height(&heading, WIDTH) + NOTE_HEIGHT;
 	chart_walk(report, style, measure, &svg);

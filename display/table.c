@@ -278,26 +278,27 @@ size_t table_frame_lines(const struct rp_report *report, const struct style *sty
 	       footer_lines(table.summary, &table.style, table.footer.marks);
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
 	struct table table = { .sink = sink };
+	int rc;
 
 	lay_out(&table, report, style);
-	if (footer_init(&table.footer, table.summary) == 0) {
+	rc = footer_init(&table.footer, table.summary, err);
+	if (!rc) {
 		put_head(&table);
 		chart_walk(report, style, draw, &table);
 		put_footer(sink, table.summary, &table.style, &table.footer);
-	} else {
-		fail_display(sink);
 	}
 	footer_free(&table.footer);
-	return sink_status(sink);
+	return rc | sink_status(sink);
 }
 
 const struct format table_format = {
 	.name = "table",
 	.show = show,
 	.features = CAN_LIST | CAN_BE_VERBOSE | CAN_REPEAT | CAN_COMPARE | CAN_COLOR | CAN_GROUP |
-		    HAS_HEADING | IS_FOR_PEOPLE,
+		    HAS_HEADING | HAS_INCLUSIVE | HAS_CALLERS | IS_FOR_PEOPLE,
 	.sort = RP_SORT_TICKS,
 };

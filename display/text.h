@@ -9,6 +9,9 @@
 
 #include "sink.h"
 
+/* The most bytes that a name becomes in the folded format. */
+#define ESCAPED_NAME_SIZE ((size_t)4 * RP_NAME_MAX)
+
 enum quoting {
 	QUOTE_PLAIN,
 	QUOTE_CSV,

@@ -196,11 +196,16 @@ static void put_tree(struct tree *tree, const struct rp_summary *summary)
 	put_char(sink, '\n');
 }
 
-static int show(const struct rp_report *report, const struct style *style, struct sink *sink)
+static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
+		struct rp_error *err)
 {
-	const struct rp_graph_options options = { .upwards = style->focus != NULL };
+	const struct rp_graph_options options = { .upwards = style->focus != NULL,
+						  .omit = ONLY_THE_TREE,
+						  .least_percent =
+							  style->all ? 0 : 100.0 / FIRST_CUT };
 	struct tree tree = { .style = style, .all = all_ticks(rp_report_summary(report)) };
-	struct rp_graph *graph = filtered_graph(report, style, options, sink);
+	struct rp_graph *graph = filtered_graph(report, style, options, err);
+	int rc = 0;
 
 	if (!graph)
 		return -1;
@@ -208,16 +213,16 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		tree.sink = sink;
 		put_tree(&tree, rp_report_summary(report));
 	} else {
-		fail_display(sink);
+		rc = fail_memory(err);
 	}
 	free(tree.nodes);
 	rp_graph_free(graph);
-	return sink_status(sink);
+	return rc | sink_status(sink);
 }
 
 const struct format tree_format = {
 	.name = "tree",
 	.show = show,
-	.features = CAN_SHOW_ALL | CAN_FOCUS | CAN_REPEAT | CAN_COLOR | HAS_HEADING | HAS_STACKS |
-		    IS_FOR_PEOPLE,
+	.features = CAN_SHOW_ALL | CAN_FOCUS | CAN_GROUP | CAN_REPEAT | CAN_COLOR | HAS_HEADING |
+		    HAS_STACKS | IS_FOR_PEOPLE,
 };

@@ -15,13 +15,11 @@
 #define usually(condition) __builtin_expect(!!(condition), 1)
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 
-void rp_error_set(struct rp_error *err, enum rp_error_code code, const char *format, ...)
-	PRINTF_LIKE(3);
-void rp_error_append(struct rp_error *err, const char *format, ...) PRINTF_LIKE(2);
+/* Sets the message "subject: " and the text of errno. */
 void rp_error_set_errno(struct rp_error *err, const char *subject);
 void rp_error_set_memory(struct rp_error *err);
 
-/* Whether a file is absent, forbidden or of no use, as against a call that just failed. */
+/* True if a file is absent, forbidden or malformed. False if another try might work. */
 bool rp_error_is_final(const struct rp_error *err);
 
 /* So that a function can end in "return rp_fail(...)". */
@@ -43,11 +41,15 @@ struct rp_buffer {
 	size_t used, capacity; /* in bytes */
 };
 
+/* The slow path of rp_buffer_reserve(). */
 int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
 
+/* Appends zeroes until the buffer has at least `size` bytes. */
+int rp_buffer_extend(struct rp_buffer *buffer, size_t size, struct rp_error *err);
+
 /*
- * Sorts records of this size that begin with a uint64_t, by that key. Those whose key is not within
- * the range above low go to the end.
+ * Sorts items of RP_SORTED_SIZE bytes by their first uint64_t. The sort is stable. Items whose key
+ * is not between low and low + range go to the end.
  */
 #define RP_SORTED_SIZE ((size_t)16)
 int rp_buffer_sort(struct rp_buffer *records, uint64_t low, uint64_t range, struct rp_error *err);

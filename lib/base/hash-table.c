@@ -6,6 +6,15 @@
 #define FIRST_SLOTS 64
 #define MOST_KEYS ((size_t)1 << 27)
 
+uint32_t *rp_alloc_indexes(size_t count, struct rp_error *err)
+{
+	uint32_t *indexes = rp_alloc_block((count + 1) * sizeof(*indexes), err);
+
+	if (indexes)
+		memset(indexes, 0xff, count * sizeof(*indexes));
+	return indexes;
+}
+
 static int make_room(struct rp_table *table, size_t more, struct rp_error *err)
 {
 	if (more > MOST_KEYS - rp_table_count(table))

@@ -10,7 +10,11 @@ struct rp_pair {
 	uint64_t key, value;
 };
 
-/* Numbers as keys. All zeroes is an empty table. */
+/*
+ * A table with numbers as keys. The pairs lie in one array, in the order in which they were added,
+ * so a pair's index serves as a small, dense ID for its key. The slots are only an index into that
+ * array: they can be dropped to save memory, and are rebuilt when needed. All zeroes is empty.
+ */
 struct rp_table {
 	struct rp_buffer pairs;
 	uint32_t *slots; /* a pair's number plus 1, or 0 */
@@ -18,12 +22,16 @@ struct rp_table {
 	size_t indexed; /* how many of the pairs are in the slots */
 };
 
-/* Strings as keys. */
+/* A table with strings as keys. */
 struct rp_names {
 	struct rp_table table; /* from a hash to a place in the text */
 	struct rp_buffer text;
 };
 
+/* Returns an array of indexes that are all RP_NONE, for the caller to free. */
+uint32_t *rp_alloc_indexes(size_t count, struct rp_error *err);
+
+/* The slow path of rp_table_reserve(). */
 int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 
 /* For a key that is known to be new. It is not hashed until the next reserve, if there is one. */
@@ -103,6 +111,13 @@ static inline struct rp_pair *rp_table_get(struct rp_table *table, uint64_t key,
 	if (rp_table_reserve(table, 1, err))
 		return NULL;
 	return rp_table_at(table, rp_table_put(table, key));
+}
+
+/* Mixes a number into a 64-bit hash. */
+static inline uint64_t rp_hash_add(uint64_t hash, uint64_t number)
+{
+	hash = (hash + number) * UINT64_C(0xd6e8feb86659fd93);
+	return hash ^ hash >> 32;
 }
 
 /* Most keys are two numbers of 32 bits. */

@@ -44,6 +44,17 @@ static void *move_to_huge_pages(const struct rp_buffer *buffer, size_t capacity)
 	return data;
 }
 
+int rp_buffer_extend(struct rp_buffer *buffer, size_t size, struct rp_error *err)
+{
+	const size_t more = size - (size_t)rp_min(size, buffer->used);
+	void *room = rp_buffer_push(buffer, more, err);
+
+	if (!room)
+		return -1;
+	memset(room, 0, more);
+	return 0;
+}
+
 int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err)
 {
 	size_t capacity = buffer->capacity ? buffer->capacity : FIRST_CAPACITY;

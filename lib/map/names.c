@@ -90,7 +90,7 @@ static bool may_answer(const char *name, const char *pattern)
 
 static bool is_match(const char *name, const char *pattern, bool glob)
 {
-	return glob ? fnmatch(pattern, name, 0) == 0 : strcmp(pattern, name) == 0;
+	return strcmp(pattern, name) == 0 || (glob && fnmatch(pattern, name, 0) == 0);
 }
 
 bool rp_name_answers(const char *name, const char *pattern, bool glob)

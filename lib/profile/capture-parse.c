@@ -227,7 +227,7 @@ static int take_bin(struct rp_records *records)
 
 static int take_task(struct rp_records *records)
 {
-	struct rp_names *tasks = &records->profile->stacks->tasks;
+	struct rp_names *tasks = &records->profile->samples->names;
 	const uint32_t expected = rp_names_count(tasks);
 	const char *name = take_name(records, RP_NAME_MAX + 1);
 	uint32_t number;
@@ -244,7 +244,7 @@ static int take_task(struct rp_records *records)
 /* A frame's value is its depth. Each after the first of a line has the one before for a caller. */
 static int take_frames(struct rp_records *records)
 {
-	struct rp_table *frames = &records->profile->stacks->frames;
+	struct rp_table *frames = &records->profile->samples->frames;
 	uint64_t back, position, depth = 0;
 	uint32_t caller = RP_NONE;
 
@@ -269,18 +269,19 @@ static int take_frames(struct rp_records *records)
 
 static int take_sample(struct rp_records *records)
 {
-	struct rp_stacks *stacks = records->profile->stacks;
+	struct rp_samples *stacks = records->profile->samples;
 	uint64_t frame, task, cpu, ticks;
 	uint32_t context;
 
 	if (!take_number(records, 10, rp_table_count(&stacks->frames), &frame) ||
-	    !take_number(records, 10, rp_names_count(&stacks->tasks), &task) ||
+	    !take_number(records, 10, rp_names_count(&stacks->names), &task) ||
 	    !take_number(records, 10, RP_MOST_CPUS, &cpu) || !take_ticks(records, &ticks))
 		return malformed(records);
-	if (rp_table_reserve(&stacks->contexts, 1, records->err))
+	context = rp_labels_put(stacks, &(struct rp_labels){ { (uint32_t)task, (uint32_t)cpu } },
+				records->err);
+	if (context == RP_NONE)
 		return -1;
-	context = rp_table_put(&stacks->contexts, rp_key((uint32_t)task, (uint32_t)cpu));
-	return rp_table_append(&stacks->samples, rp_key((uint32_t)frame, context), ticks,
+	return rp_table_append(&stacks->rows, rp_key((uint32_t)frame, context), ticks,
 			       records->err);
 }
 
@@ -377,9 +378,9 @@ int rp_records_finish(struct rp_records *records)
 		return -1;
 	profile->symbols->sized = records->sized;
 	profile->complete = profile->shape.capture = true;
-	if (profile->stacks)
-		return rp_stacks_count(profile->stacks, (struct rp_moves){ 0 }, &profile->counts,
-				       records->err);
+	if (profile->samples)
+		return rp_samples_count(profile->samples, (struct rp_moves){ 0 }, &profile->counts,
+					records->err);
 	profile->counts = (struct rp_counts){
 		.sum = records->sum,
 		.busy = records->index.used / sizeof(uint32_t),

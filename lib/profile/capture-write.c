@@ -48,17 +48,28 @@ struct numbers {
 	char text[(FRAMES_PER_LINE + 2) * NUMBER_SIZE];
 };
 
-static inline void add_number(struct numbers *line, uint64_t number, unsigned int base)
+/* Division by a constant is much quicker, so each base has its own loop. */
+char *rp_format_number(char *end, uint64_t value, unsigned int base)
 {
-	char digits[NUMBER_SIZE];
-	size_t count = 0;
-
+	if (base == 16) {
+		do
+			*--end = "0123456789abcdef"[value % 16];
+		while (value /= 16);
+		return end;
+	}
 	do
-		digits[count++] = "0123456789abcdef"[number % base];
-	while (number /= base);
+		*--end = (char)('0' + value % 10);
+	while (value /= 10);
+	return end;
+}
+
+static void add_number(struct numbers *line, uint64_t number, unsigned int base)
+{
+	char digits[NUMBER_SIZE], *const end = digits + sizeof(digits);
+
 	line->text[line->length++] = ' ';
-	while (count)
-		line->text[line->length++] = digits[--count];
+	for (const char *digit = rp_format_number(end, number, base); digit < end; digit++)
+		line->text[line->length++] = *digit;
 }
 
 /* The name as one word of ASCII, which any console leaves alone. It lasts until the next call. */
@@ -147,7 +158,7 @@ static void put_bins(struct writer *writer, const struct rp_profile *profile)
 }
 
 /* A frame, and those after it that each have the one before for a caller. Returns the next. */
-static uint32_t put_frames(struct writer *writer, const struct rp_stacks *stacks, uint32_t first)
+static uint32_t put_frames(struct writer *writer, const struct rp_samples *stacks, uint32_t first)
 {
 	const uint32_t caller = rp_frame_caller(stacks, first);
 	const uint32_t end =
@@ -163,20 +174,20 @@ static uint32_t put_frames(struct writer *writer, const struct rp_stacks *stacks
 	return next;
 }
 
-static void put_stacks(struct writer *writer, const struct rp_stacks *stacks)
+static void put_stacks(struct writer *writer, const struct rp_samples *stacks)
 {
-	for (uint32_t i = 0; i < rp_names_count(&stacks->tasks); i++)
-		put_line(writer, "task %s", escaped(writer, rp_names_at(&stacks->tasks, i)));
+	for (uint32_t i = 0; i < rp_names_count(&stacks->names); i++)
+		put_line(writer, "task %s", escaped(writer, rp_names_at(&stacks->names, i)));
 	for (uint32_t i = 0; i < rp_table_count(&stacks->frames);)
 		i = put_frames(writer, stacks, i);
-	for (uint32_t i = 0; i < rp_table_count(&stacks->samples); i++) {
+	for (uint32_t i = 0; i < rp_table_count(&stacks->rows); i++) {
 		const struct rp_sample sample = rp_sample_at(stacks, i);
 		struct numbers line = { 1, "s" };
 
 		add_number(&line, sample.frame, 10);
-		add_number(&line, sample.task, 10);
-		add_number(&line, sample.cpu, 10);
-		add_number(&line, sample.ticks, 10);
+		add_number(&line, rp_labels_at(stacks, sample.labels)->of[RP_LABEL_TASK], 10);
+		add_number(&line, rp_labels_at(stacks, sample.labels)->of[RP_LABEL_CPU], 10);
+		add_number(&line, sample.count, 10);
 		end_line(writer, line.text, line.length);
 	}
 }
@@ -191,8 +202,8 @@ static int put_capture(const struct rp_profile *profile, const struct rp_map *sy
 	put_line(&writer, RP_CAPTURE_MAGIC "%d", RP_CAPTURE_VERSION);
 	put_origin(&writer, &profile->origin);
 	put_map(&writer, symbols);
-	if (profile->stacks)
-		put_stacks(&writer, profile->stacks);
+	if (profile->samples)
+		put_stacks(&writer, profile->samples);
 	else
 		put_bins(&writer, profile);
 	rp_checksum_line(&writer.checksum, end);
@@ -207,7 +218,7 @@ int rp_profile_write(const struct rp_profile *profile, const struct rp_map *map,
 	struct rp_map *made = NULL;
 	int rc;
 
-	if (profile->forced && !profile->stacks && map &&
+	if (profile->forced && !profile->samples && map &&
 	    (map->open_ended || rp_profile_check_size(profile, map, err)))
 		return rp_fail(err, RP_ERROR_MISMATCH, "%s: the map does not fit the profile",
 			       name);

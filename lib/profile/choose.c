@@ -13,27 +13,24 @@ static bool is_wanted(struct rp_globs tasks, const char *name)
 	return !tasks.count;
 }
 
-static int keep_samples(struct rp_profile *part, const struct rp_stacks *stacks,
+static int keep_samples(struct rp_profile *part, const struct rp_samples *stacks,
 			struct rp_globs tasks, const struct rp_cpus *cpus, struct rp_error *err)
 {
-	const uint32_t count = rp_table_count(&stacks->contexts);
 	const struct rp_moves in_place = { 0 };
-	bool *kept = rp_alloc(count, sizeof(*kept), err);
+	struct rp_labels *kept = rp_labels_copy(stacks, err);
 	int rc;
 
 	if (!kept)
 		return -1;
-	for (uint32_t i = 0; i < count; i++) {
-		const uint64_t context = rp_table_at(&stacks->contexts, i)->key;
-
-		kept[i] = (!cpus || cpus->has[rp_low(context)]) &&
-			  is_wanted(tasks, rp_names_at(&stacks->tasks, rp_high(context)));
-	}
-	rc = rp_stacks_add(part->stacks, stacks, in_place, kept, err);
+	for (uint32_t i = 0; i < rp_labels_count(stacks); i++)
+		if ((cpus && !cpus->has[kept[i].of[RP_LABEL_CPU]]) ||
+		    !is_wanted(tasks, rp_label_text(stacks, kept[i].of[RP_LABEL_TASK])))
+			kept[i].of[RP_LABEL_TASK] = RP_NONE;
+	rc = rp_samples_add(part->samples, stacks, in_place, kept, err);
 	free(kept);
 	if (rc)
 		return -1;
-	return rp_stacks_count(part->stacks, in_place, &part->counts, err);
+	return rp_samples_count(part->samples, in_place, &part->counts, err);
 }
 
 static void add_choice(struct rp_origin *origin, const char *kind, const char *value)
@@ -69,7 +66,7 @@ struct rp_profile *rp_profile_choose(const struct rp_profile *profile, struct rp
 	if (rp_profile_check_sampled(profile, err) || (cpus && rp_cpus_parse(&set, cpus, err)))
 		return NULL;
 	part = rp_profile_like(profile, err);
-	if (!part || keep_samples(part, profile->stacks, tasks, cpus ? &set : NULL, err)) {
+	if (!part || keep_samples(part, profile->samples, tasks, cpus ? &set : NULL, err)) {
 		rp_profile_free(part);
 		return NULL;
 	}
@@ -79,7 +76,7 @@ struct rp_profile *rp_profile_choose(const struct rp_profile *profile, struct rp
 
 int rp_profile_check_sampled(const struct rp_profile *profile, struct rp_error *err)
 {
-	if (profile->stacks)
+	if (profile->samples)
 		return 0;
 	return rp_fail_with(
 		RP_REMEDY_SAMPLE, err, RP_ERROR_INPUT,

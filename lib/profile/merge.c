@@ -171,14 +171,14 @@ static int add_ticks(struct update *update, struct rp_profile *sum, const struct
 	struct rp_moves moves;
 	int rc;
 
-	if (!sum->stacks)
+	if (!sum->samples)
 		return add_counts(&update->counts, &sum->counts, &other->counts, err);
 	moves = (struct rp_moves){ update->moves, other->symbols->segment_count };
-	rc = rp_stacks_count(other->stacks, moves, &moved, err);
+	rc = rp_samples_count(other->samples, moves, &moved, err);
 	if (!rc)
 		rc = add_counts(&update->counts, &sum->counts, &moved, err);
 	if (!rc)
-		rc = rp_stacks_add(sum->stacks, other->stacks, moves, NULL, err);
+		rc = rp_samples_add(sum->samples, other->samples, moves, NULL, err);
 	rp_counts_free(&moved);
 	return rc;
 }
@@ -235,8 +235,8 @@ static int copy_ticks(struct rp_profile *copy, const struct rp_profile *profile,
 {
 	if (add_counts(&copy->counts, &profile->counts, &(struct rp_counts){ 0 }, err))
 		return -1;
-	if (profile->stacks &&
-	    rp_stacks_add(copy->stacks, profile->stacks, (struct rp_moves){ 0 }, NULL, err))
+	if (profile->samples &&
+	    rp_samples_add(copy->samples, profile->samples, (struct rp_moves){ 0 }, NULL, err))
 		return -1;
 	if (!profile->evidence)
 		return 0;

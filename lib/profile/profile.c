@@ -23,8 +23,8 @@ int rp_profile_make_sampled(struct rp_profile *profile, struct rp_error *err)
 	profile->shape.word = 1;
 	profile->shape.bins = RP_NOWHERE + 1;
 	profile->origin.source = RP_SOURCE_SAMPLER;
-	profile->stacks = rp_alloc(1, sizeof(*profile->stacks), err);
-	return profile->stacks ? 0 : -1;
+	profile->samples = rp_alloc(1, sizeof(*profile->samples), err);
+	return profile->samples ? 0 : -1;
 }
 
 static int imitate(struct rp_profile *profile, const struct rp_profile *model, struct rp_error *err)
@@ -36,7 +36,7 @@ static int imitate(struct rp_profile *profile, const struct rp_profile *model, s
 	profile->forced = model->forced;
 	profile->origin = model->origin;
 	profile->complete = model->complete;
-	if (model->stacks && rp_profile_make_sampled(profile, err))
+	if (model->samples && rp_profile_make_sampled(profile, err))
 		return -1;
 	if (!model->symbols)
 		return 0;
@@ -58,11 +58,11 @@ void rp_profile_free(struct rp_profile *profile)
 {
 	if (!profile)
 		return;
-	if (profile->stacks)
-		rp_stacks_clear(profile->stacks);
+	if (profile->samples)
+		rp_samples_clear(profile->samples);
 	rp_counts_free(&profile->counts);
 	rp_map_free(profile->symbols);
-	free(profile->stacks);
+	free(profile->samples);
 	free(profile->evidence);
 	free(profile->path);
 	free(profile->block);

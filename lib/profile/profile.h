@@ -21,7 +21,7 @@ struct rp_profile {
 	uint32_t *block; /* to read into; kept by a snapshot that advances, so its memory is flat */
 	struct rp_origin origin;
 	struct rp_evidence *evidence; /* may be NULL */
-	struct rp_stacks *stacks;     /* NULL unless it was sampled */
+	struct rp_samples *samples;   /* NULL unless it was sampled */
 
 	/*
 	 * A complete profile has all the symbols that its ticks touch. A raw one has only a few of

@@ -1,7 +1,35 @@
-/* Adding up stacks, and counting their leaves. */
+/* Adding up sample tables, and counting their leaves. */
 #include <stdlib.h>
 
 #include "samples.h"
+
+uint32_t rp_labels_put(struct rp_samples *samples, const struct rp_labels *labels,
+		       struct rp_error *err)
+{
+	uint64_t key = 0;
+	uint32_t set;
+
+	for (size_t i = 0; i < RP_LABELS; i++)
+		key = rp_hash_add(key, labels->of[i]);
+
+	/* A set whose hash is taken has the next free key. */
+	for (; (set = rp_table_find(&samples->label_index, key)) != RP_NONE; key++)
+		if (memcmp(rp_labels_at(samples, set), labels, sizeof(*labels)) == 0)
+			return set;
+	if (rp_table_reserve(&samples->label_index, 1, err) ||
+	    rp_buffer_append(&samples->label_sets, labels, sizeof(*labels), err))
+		return RP_NONE;
+	return rp_table_put(&samples->label_index, key);
+}
+
+struct rp_labels *rp_labels_copy(const struct rp_samples *samples, struct rp_error *err)
+{
+	struct rp_labels *copy = rp_alloc(rp_labels_count(samples), sizeof(*copy), err);
+
+	if (copy && samples->label_sets.used)
+		memcpy(copy, samples->label_sets.data, samples->label_sets.used);
+	return copy;
+}
 
 static uint32_t moved(struct rp_moves moves, uint32_t position)
 {
@@ -17,163 +45,132 @@ static uint32_t moved(struct rp_moves moves, uint32_t position)
 	return (uint32_t)(move->to + position - move->from);
 }
 
-/* The numbers in the sum of the other's frames and contexts. RP_NONE is one that is not needed. */
-struct numbers {
-	uint32_t *frames, *contexts;
-};
-
-static void mark_needed(const struct numbers *numbers, const struct rp_stacks *from,
-			const bool *kept)
+/* Returns the index in `to` of each label set of `from`, with RP_NONE for one that is dropped. */
+static uint32_t *add_labels(struct rp_samples *to, const struct rp_samples *from,
+			    const struct rp_labels *relabel, struct rp_error *err)
 {
-	const uint32_t frames = rp_table_count(&from->frames);
+	uint32_t *sets = rp_alloc_indexes(rp_labels_count(from), err);
 
-	memset(numbers->frames, 0xff, frames * sizeof(uint32_t));
-	memset(numbers->contexts, 0xff, rp_table_count(&from->contexts) * sizeof(uint32_t));
-	for (uint32_t i = 0; i < rp_table_count(&from->samples); i++) {
-		const struct rp_sample sample = rp_sample_at(from, i);
+	for (uint32_t i = 0; sets && i < rp_labels_count(from); i++) {
+		struct rp_labels labels = relabel ? relabel[i] : *rp_labels_at(from, i);
 
-		if (!kept || kept[sample.context])
-			numbers->frames[sample.frame] = numbers->contexts[sample.context] = 0;
-	}
-	for (uint32_t frame = frames; frame-- > 0;)
-		if (numbers->frames[frame] != RP_NONE && rp_frame_caller(from, frame) != RP_NONE)
-			numbers->frames[rp_frame_caller(from, frame)] = 0;
-}
-
-static int add_contexts(struct rp_stacks *to, const struct rp_stacks *from, uint32_t *numbers,
-			struct rp_error *err)
-{
-	const uint32_t count = rp_table_count(&from->contexts);
-
-	if (rp_table_reserve(&to->contexts, count, err))
-		return -1;
-	for (uint32_t i = 0; i < count; i++) {
-		const uint64_t context = rp_table_at(&from->contexts, i)->key;
-		const char *name = rp_names_at(&from->tasks, rp_high(context));
-		uint32_t task;
-
-		if (numbers[i] == RP_NONE)
+		if (labels.of[RP_LABEL_TASK] == RP_NONE)
 			continue;
-		task = rp_names_put(&to->tasks, name, strlen(name), err);
-		if (task == RP_NONE)
-			return -1;
-		numbers[i] = rp_table_put(&to->contexts, rp_key(task, rp_low(context)));
+		for (size_t label = 0; label < RP_TEXT_LABELS; label++) {
+			const char *name = rp_label_text(from, labels.of[label]);
+
+			if (labels.of[label] == RP_NONE)
+				continue;
+			labels.of[label] = rp_names_put(&to->names, name, strlen(name), err);
+			if (labels.of[label] == RP_NONE)
+				goto fail;
+		}
+		sets[i] = rp_labels_put(to, &labels, err);
+		if (sets[i] == RP_NONE)
+			goto fail;
 	}
-	return 0;
+	return sets;
+fail:
+	free(sets);
+	return NULL;
 }
 
-static int add_numbered(struct rp_stacks *to, const struct rp_stacks *from, struct rp_moves moves,
-			const struct numbers *numbers, struct rp_error *err)
+/* Returns the index in `to` of each frame of `from`. Only those of kept samples are added. */
+static uint32_t *add_frames(struct rp_samples *to, const struct rp_samples *from,
+			    struct rp_moves moves, const uint32_t *sets, struct rp_error *err)
 {
-	const uint32_t frames = rp_table_count(&from->frames);
-	const uint32_t samples = rp_table_count(&from->samples);
+	const uint32_t count = rp_table_count(&from->frames), needed = 0;
+	uint32_t *frames;
 
-	if (add_contexts(to, from, numbers->contexts, err) ||
-	    rp_table_reserve(&to->frames, frames, err) ||
-	    rp_table_reserve(&to->samples, samples, err))
-		return -1;
-	for (uint32_t i = 0; i < frames; i++) {
+	if (rp_table_reserve(&to->frames, count, err))
+		return NULL;
+	frames = rp_alloc_indexes(count, err);
+	if (!frames)
+		return NULL;
+	for (uint32_t i = 0; i < rp_table_count(&from->rows); i++)
+		if (sets[rp_sample_at(from, i).labels] != RP_NONE)
+			frames[rp_sample_at(from, i).frame] = needed;
+	for (uint32_t i = count; i-- > 0;)
+		if (frames[i] == needed && rp_frame_caller(from, i) != RP_NONE)
+			frames[rp_frame_caller(from, i)] = needed;
+
+	for (uint32_t i = 0; i < count; i++) {
 		uint32_t caller = rp_frame_caller(from, i);
 
-		if (numbers->frames[i] == RP_NONE)
+		if (frames[i] != needed)
 			continue;
 		if (caller != RP_NONE)
-			caller = numbers->frames[caller];
-		numbers->frames[i] = rp_table_put(
-			&to->frames, rp_key(caller, moved(moves, rp_frame_position(from, i))));
+			caller = frames[caller];
+		frames[i] = rp_table_put(&to->frames,
+					 rp_key(caller, moved(moves, rp_frame_position(from, i))));
 	}
-	for (uint32_t i = 0; i < samples; i++) {
-		const struct rp_sample sample = rp_sample_at(from, i);
-		const uint64_t key =
-			rp_key(numbers->frames[sample.frame], numbers->contexts[sample.context]);
-
-		if (rp_low(key) != RP_NONE)
-			rp_table_at(&to->samples, rp_table_put(&to->samples, key))->value +=
-				sample.ticks;
-	}
-	return 0;
+	return frames;
 }
 
-int rp_stacks_add(struct rp_stacks *to, const struct rp_stacks *from, struct rp_moves moves,
-		  const bool *kept, struct rp_error *err)
+int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_moves moves,
+		   const struct rp_labels *relabel, struct rp_error *err)
 {
-	const size_t frames = rp_table_count(&from->frames);
-	uint32_t *all = rp_alloc(frames + rp_table_count(&from->contexts), sizeof(*all), err);
-	struct numbers numbers;
-	int rc;
+	uint32_t *sets = add_labels(to, from, relabel, err), *frames = NULL;
+	int rc = -1;
 
-	if (!all)
-		return -1;
-	numbers = (struct numbers){ all, all + frames };
-	mark_needed(&numbers, from, kept);
-	rc = add_numbered(to, from, moves, &numbers, err);
-	free(all);
+	if (!sets || rp_table_reserve(&to->rows, rp_table_count(&from->rows), err))
+		goto out;
+	frames = add_frames(to, from, moves, sets, err);
+	if (!frames)
+		goto out;
+	for (uint32_t i = 0; i < rp_table_count(&from->rows); i++) {
+		const struct rp_sample sample = rp_sample_at(from, i);
+		uint32_t row;
+
+		if (sets[sample.labels] == RP_NONE)
+			continue;
+		row = rp_table_put(&to->rows, rp_key(frames[sample.frame], sets[sample.labels]));
+		rp_table_at(&to->rows, row)->value += sample.count;
+	}
+	rc = 0;
+out:
+	free(sets);
+	free(frames);
 	return rc;
 }
 
-int rp_stacks_take(struct rp_stacks *to, struct rp_stacks *from, struct rp_moves moves,
-		   struct rp_error *err)
-{
-	uint32_t *numbers = rp_alloc(rp_table_count(&from->contexts), sizeof(*numbers), err);
-	int rc;
-
-	if (!numbers)
-		return -1;
-
-	/* All are needed, so in an empty table each keeps its number. */
-	rc = add_contexts(to, from, numbers, err);
-	free(numbers);
-	if (rc)
-		return -1;
-	to->frames = from->frames;
-	to->samples = from->samples;
-	from->frames = from->samples = (struct rp_table){ 0 };
-	rp_table_drop_slots(&to->frames);
-	for (uint32_t i = 0; i < rp_table_count(&to->frames); i++)
-		rp_table_at(&to->frames, i)->key =
-			rp_key(rp_frame_caller(to, i), moved(moves, rp_frame_position(to, i)));
-	return 0;
-}
-
-static int count_leaves(const struct rp_stacks *stacks, struct rp_moves moves,
-			struct rp_table *leaves, struct rp_counts *counts, struct rp_error *err)
-{
-	for (uint32_t i = 0; i < rp_table_count(&stacks->samples); i++) {
-		const struct rp_sample sample = rp_sample_at(stacks, i);
-		const uint32_t position = moved(moves, rp_frame_position(stacks, sample.frame));
-		struct rp_pair *leaf = rp_table_get(leaves, position, err);
-
-		if (!leaf)
-			return -1;
-		leaf->value += sample.ticks;
-	}
-	if (rp_table_sort(leaves, err) || rp_counts_alloc(counts, rp_table_count(leaves), err))
-		return -1;
-	counts->busy = rp_table_count(leaves);
-	for (uint32_t i = 0; i < counts->busy; i++) {
-		counts->index[i] = (uint32_t)rp_table_at(leaves, i)->key;
-		counts->ticks[i] = rp_table_at(leaves, i)->value;
-		counts->sum += counts->ticks[i];
-	}
-	return 0;
-}
-
-int rp_stacks_count(const struct rp_stacks *stacks, struct rp_moves moves, struct rp_counts *counts,
-		    struct rp_error *err)
+int rp_samples_count(const struct rp_samples *samples, struct rp_moves moves,
+		     struct rp_counts *counts, struct rp_error *err)
 {
 	struct rp_table leaves = { 0 };
-	const int rc = count_leaves(stacks, moves, &leaves, counts, err);
+	int rc = -1;
 
+	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++) {
+		const struct rp_sample sample = rp_sample_at(samples, i);
+		const uint32_t position = moved(moves, rp_frame_position(samples, sample.frame));
+		struct rp_pair *leaf = rp_table_get(&leaves, position, err);
+
+		if (!leaf)
+			goto out;
+		leaf->value += sample.count;
+	}
+	if (rp_table_sort(&leaves, err) || rp_counts_alloc(counts, rp_table_count(&leaves), err))
+		goto out;
+	counts->busy = rp_table_count(&leaves);
+	for (uint32_t i = 0; i < counts->busy; i++) {
+		counts->index[i] = (uint32_t)rp_table_at(&leaves, i)->key;
+		counts->ticks[i] = rp_table_at(&leaves, i)->value;
+		counts->sum += counts->ticks[i];
+	}
+	rc = 0;
+out:
 	rp_table_free(&leaves);
 	return rc;
 }
 
-void rp_stacks_clear(struct rp_stacks *stacks)
+void rp_samples_clear(struct rp_samples *samples)
 {
-	rp_table_free(&stacks->frames);
-	rp_table_free(&stacks->contexts);
-	rp_table_free(&stacks->samples);
-	rp_names_free(&stacks->tasks);
+	rp_table_free(&samples->frames);
+	rp_table_free(&samples->rows);
+	rp_table_free(&samples->label_index);
+	rp_names_free(&samples->names);
+	free(samples->label_sets.data);
+	*samples = (struct rp_samples){ 0 };
 }
 
 int rp_counts_alloc(struct rp_counts *counts, size_t most, struct rp_error *err)

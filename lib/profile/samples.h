@@ -1,6 +1,6 @@
-/* The samples of a run, each distinct one stored once with its count. */
-#ifndef RP_STACKS_H
-#define RP_STACKS_H
+/* The sample table of a sampled run. */
+#ifndef RP_SAMPLES_H
+#define RP_SAMPLES_H
 
 #include "lib/base/hash-table.h"
 #include "lib/map/map.h"
@@ -13,59 +13,104 @@ struct rp_counts {
 	uint64_t *ticks;
 };
 
-/* Stacks that begin alike share their frames. A frame comes after its caller's. */
-struct rp_stacks {
-	struct rp_table frames;	  /* (the caller's frame or RP_NONE, position) */
-	struct rp_table contexts; /* (task, CPU) */
-	struct rp_table samples;  /* (the leaf's frame, context), with the ticks for a value */
-	struct rp_names tasks;
+/* The value of a text label is an index into the table's names, or RP_NONE if it is not known. */
+enum rp_label {
+	RP_LABEL_TASK,
+	RP_TEXT_LABELS,
+
+	RP_LABEL_CPU = RP_TEXT_LABELS,
+	RP_LABELS,
 };
 
-/* In the order of from. A position that none of them has is nowhere. */
+/* Where a sample was taken: a value for each label. */
+struct rp_labels {
+	uint32_t of[RP_LABELS];
+};
+
+/*
+ * The model is pprof's: a sample is a stack and a set of labels, with a count.
+ *
+ * A stack is stored as its leaf frame, and a frame as its caller's frame and a position. Stacks
+ * that begin alike therefore share frames, and a frame always comes after its caller. Each distinct
+ * set of labels is stored once too, so choosing and grouping look at each set once, however many
+ * samples have it. All zeroes is an empty table.
+ */
+struct rp_samples {
+	struct rp_table frames;	     /* key: (caller's frame or RP_NONE, position) */
+	struct rp_table rows;	     /* key: (leaf frame, label set); value: count */
+	struct rp_buffer label_sets; /* of struct rp_labels */
+	struct rp_table label_index; /* key: the hash of the label set with the same index */
+	struct rp_names names;
+};
+
+/* One row of the table. */
+struct rp_sample {
+	uint32_t frame, labels;
+	uint64_t count;
+};
+
+/* Translates positions from one map to another. A position outside all moves becomes RP_NOWHERE. */
 struct rp_moves {
-	const struct rp_move *items; /* NULL if all positions stay */
+	const struct rp_move *items; /* ordered by from; NULL if all positions stay */
 	size_t count;
 };
 
-/* Adds the samples whose context is kept, or for NULL all. After a failure it has added none. */
-int rp_stacks_add(struct rp_stacks *to, const struct rp_stacks *from, struct rp_moves moves,
-		  const bool *kept, struct rp_error *err);
+/* Returns the index of the label set, which is added if it is new, or RP_NONE after an error. */
+uint32_t rp_labels_put(struct rp_samples *samples, const struct rp_labels *labels,
+		       struct rp_error *err);
 
-/* The same for all samples and an empty sum, but without a copy: from loses them. */
-int rp_stacks_take(struct rp_stacks *to, struct rp_stacks *from, struct rp_moves moves,
-		   struct rp_error *err);
+/* Returns a copy of all label sets, for the caller to edit, pass on and free. */
+struct rp_labels *rp_labels_copy(const struct rp_samples *samples, struct rp_error *err);
 
-/* Makes the histogram of the leaves. The caller frees it, always. */
-int rp_stacks_count(const struct rp_stacks *stacks, struct rp_moves moves, struct rp_counts *counts,
-		    struct rp_error *err);
-void rp_stacks_clear(struct rp_stacks *stacks);
+/*
+ * Adds the samples of one table to another, or after a failure none of them. If relabel is not
+ * NULL, it replaces the label sets of from, and samples whose task it sets to RP_NONE are dropped.
+ */
+int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_moves moves,
+		   const struct rp_labels *relabel, struct rp_error *err);
 
-/* Makes the arrays, for at most so many bins. */
+/* Makes the histogram of the leaves. The caller frees it, also after a failure. */
+int rp_samples_count(const struct rp_samples *samples, struct rp_moves moves,
+		     struct rp_counts *counts, struct rp_error *err);
+
+/* Frees the contents, and leaves the table empty. */
+void rp_samples_clear(struct rp_samples *samples);
+
+/* Allocates the arrays for up to `most` bins. */
 int rp_counts_alloc(struct rp_counts *counts, size_t most, struct rp_error *err);
 void rp_counts_free(struct rp_counts *counts);
 
-static inline uint32_t rp_frame_caller(const struct rp_stacks *stacks, uint32_t frame)
+static inline uint32_t rp_frame_caller(const struct rp_samples *samples, uint32_t frame)
 {
-	return rp_high(rp_table_at(&stacks->frames, frame)->key);
+	return rp_high(rp_table_at(&samples->frames, frame)->key);
 }
 
-static inline uint32_t rp_frame_position(const struct rp_stacks *stacks, uint32_t frame)
+static inline uint32_t rp_frame_position(const struct rp_samples *samples, uint32_t frame)
 {
-	return rp_low(rp_table_at(&stacks->frames, frame)->key);
+	return rp_low(rp_table_at(&samples->frames, frame)->key);
 }
 
-struct rp_sample {
-	uint32_t frame, context, task, cpu;
-	uint64_t ticks;
-};
-
-static inline struct rp_sample rp_sample_at(const struct rp_stacks *stacks, uint32_t number)
+static inline struct rp_sample rp_sample_at(const struct rp_samples *samples, uint32_t row)
 {
-	const struct rp_pair *sample = rp_table_at(&stacks->samples, number);
-	const uint64_t context = rp_table_at(&stacks->contexts, rp_low(sample->key))->key;
+	const struct rp_pair *pair = rp_table_at(&samples->rows, row);
 
-	return (struct rp_sample){ rp_high(sample->key), rp_low(sample->key), rp_high(context),
-				   rp_low(context), sample->value };
+	return (struct rp_sample){ rp_high(pair->key), rp_low(pair->key), pair->value };
+}
+
+static inline uint32_t rp_labels_count(const struct rp_samples *samples)
+{
+	return rp_table_count(&samples->label_index);
+}
+
+static inline const struct rp_labels *rp_labels_at(const struct rp_samples *samples, uint32_t set)
+{
+	return (const struct rp_labels *)samples->label_sets.data + set;
+}
+
+/* The value of a text label. */
+static inline const char *rp_label_text(const struct rp_samples *samples, uint32_t value)
+{
+	return value == RP_NONE ? RP_UNKNOWN : rp_names_at(&samples->names, value);
 }
 
 #endif

@@ -13,7 +13,6 @@ struct sweep {
 	const struct rp_map *map;
 	const struct rp_profile *profile;
 	const struct rp_options *options;
-	const uint64_t *also;
 	struct rp_summary *summary;
 	size_t symbols; /* how many start inside the text */
 	size_t busy;	/* the first busy bin that is not yet behind us */
@@ -137,24 +136,20 @@ static size_t skip_idle(struct sweep *sweep, size_t symbol)
 	return sweep->symbols;
 }
 
-static bool is_chosen(const struct sweep *sweep, size_t symbol)
-{
-	struct rp_matches matches = { 0 };
-
-	rp_filter_symbol(sweep->options, sweep->map, symbol, &matches);
-	return rp_filter_passes(sweep->options, &matches);
-}
-
 /* A symbol that is not chosen still has to be counted, if it has ticks. */
-static int sweep_symbols(struct sweep *sweep, struct rp_buffer *claims, struct rp_error *err)
+static int sweep_symbols(struct sweep *sweep, const struct rp_cost *costs, struct rp_buffer *claims,
+			 struct rp_error *err)
 {
-	const bool every = sweep->options->all || sweep->also;
+	const struct rp_options *options = sweep->options;
+	const bool every = options->all || costs;
 	size_t busy = skip_idle(sweep, 0);
 
 	for (size_t symbol = every ? 0 : busy; symbol < sweep->symbols;
 	     symbol = every ? symbol + 1 : busy) {
-		const bool wanted = sweep->options->all || (sweep->also && sweep->also[symbol]);
-		const bool chosen = (wanted || symbol == busy) && is_chosen(sweep, symbol);
+		const bool wanted = options->all || (costs && costs[symbol].inclusive);
+		const bool chosen = (wanted || symbol == busy) &&
+				    rp_row_passes(options, rp_filter_match(options, sweep->map,
+									   (uint32_t)symbol));
 		struct rp_claim claim;
 
 		if (!chosen && symbol < busy)
@@ -170,12 +165,12 @@ static int sweep_symbols(struct sweep *sweep, struct rp_buffer *claims, struct r
 }
 
 int rp_attribute(const struct rp_subject *subject, const struct rp_options *options,
-		 const uint64_t *also, struct rp_summary *summary, struct rp_claim **claims,
+		 const struct rp_cost *costs, struct rp_summary *summary, struct rp_claim **claims,
 		 struct rp_error *err)
 {
 	const struct rp_profile *profile = subject->profile;
 	const struct rp_map *map = subject->map;
-	struct sweep sweep = { map, profile, options, also, summary, .census.bin = UINT32_MAX };
+	struct sweep sweep = { map, profile, options, summary, .census.bin = UINT32_MAX };
 	struct rp_buffer buffer = { 0 };
 	int rc;
 
@@ -191,7 +186,11 @@ int rp_attribute(const struct rp_subject *subject, const struct rp_options *opti
 		summary->text_size =
 			rp_min(summary->text_size, (uint64_t)profile->shape.bins << profile->shift);
 	sweep.symbols = rp_map_first_from(map, rp_summary_end(summary));
-	rc = sweep_symbols(&sweep, &buffer, err);
+	rc = sweep_symbols(&sweep, costs, &buffer, err);
+
+	/* Every tick has a group, even one that a filter has left out of the bins. */
+	if (options->by != RP_BY_FUNCTION)
+		summary->total = profile->counts.sum;
 	summary->unknown = profile->counts.sum - summary->total;
 	summary->rows = buffer.used / sizeof(**claims);
 	*claims = buffer.data;

@@ -1,177 +1,293 @@
-/* Growing the call tree, and laying it out in the order of a walk. */
+/* Building, ordering and walking the call tree. */
 #include <stdlib.h>
 
 #include "call-tree.h"
 
-uint32_t rp_tree_child(struct rp_tree *tree, uint32_t parent, uint32_t function,
-		       struct rp_error *err)
+/* Makes room for more nodes, and adds the root if there is none. */
+static int reserve(struct rp_tree *tree, size_t more, struct rp_error *err)
 {
-	if (rp_table_reserve(&tree->nodes, 1, err))
-		return RP_NONE;
-	return rp_table_put(&tree->nodes, rp_key(parent, function));
+	if (rp_table_reserve(&tree->nodes, more + 1, err))
+		return -1;
+	rp_table_put(&tree->nodes, rp_key(RP_NONE, RP_NONE));
+	return 0;
 }
 
-/* Where a link was last found in the tree. Under another root it is somewhere else. */
-struct memo {
-	uint32_t root, node;
-	bool valid;
-};
-
-/* Climbs until a link's node is known, and adds the nodes on the way back down. */
-static uint32_t node_of(struct rp_tree *tree, const struct rp_paths *paths,
-			const uint32_t *functions, struct memo *memos, uint32_t root, uint32_t link)
+/* Copies the path to a node of `plain` below a group's node. `copies` has those made so far. */
+static int copy_path(struct rp_tree *tree, const struct rp_tree *plain, uint32_t *copies,
+		     uint32_t node, struct rp_error *err)
 {
-	uint32_t pending[RP_DEPTH_MAX], node = root;
-	size_t count = 0;
+	uint32_t path[RP_TREE_DEPTH];
+	size_t depth = 0;
 
-	for (; link != RP_NONE; link = paths->links[link].caller) {
-		if (memos[link].valid && memos[link].root == root) {
-			node = memos[link].node;
-			break;
+	/* A copy from before the group's node belongs to an earlier group. */
+	for (; copies[node] < copies[RP_ROOT]; node = rp_node_parent(plain, node))
+		path[depth++] = node;
+	for (; depth; node = path[--depth]) {
+		const uint32_t child = path[depth - 1];
+
+		copies[child] = rp_table_count(&tree->nodes);
+		if (rp_table_append(&tree->nodes,
+				    rp_key(copies[node], rp_node_function(plain, child)), 0, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* Gives each group its own copy of the paths that its samples have in the plain tree. */
+static int add_groups(struct rp_tree *tree, const struct rp_tree *plain,
+		      const struct rp_stacks *stacks, const uint32_t *nodes,
+		      const struct rp_groups *groups, uint32_t first_group, struct rp_error *err)
+{
+	uint32_t *copies = rp_alloc(rp_table_count(&plain->nodes), sizeof(*copies), err);
+	struct rp_table order = { 0 }; /* key: group; value: sample */
+	int rc = -1;
+
+	if (!copies || reserve(tree, 0, err))
+		goto out;
+	for (uint32_t i = 0; i < stacks->sample_count; i++)
+		if (stacks->samples[i].ticks &&
+		    rp_table_append(&order, groups->of_sample[i], i, err))
+			goto out;
+	if (rp_table_sort(&order, err))
+		goto out;
+	for (uint32_t i = 0; i < rp_table_count(&order); i++) {
+		const struct rp_pair *entry = rp_table_at(&order, i);
+		const struct rp_resolved_sample *sample = &stacks->samples[entry->value];
+		const uint32_t group = first_group + (uint32_t)entry->key;
+
+		if (i == 0 || entry->key != entry[-1].key) {
+			copies[RP_ROOT] = rp_table_count(&tree->nodes);
+			if (rp_table_append(&tree->nodes, rp_key(RP_ROOT, group), 0, err))
+				goto out;
 		}
-		pending[count++] = link;
+		if (copy_path(tree, plain, copies, nodes[sample->frame], err))
+			goto out;
+		rp_table_at(&tree->nodes, copies[nodes[sample->frame]])->value += sample->ticks;
 	}
-	while (count--) {
-		const uint32_t symbol = paths->links[pending[count]].symbol;
-
-		node = rp_table_put(&tree->nodes,
-				    rp_key(node, functions ? functions[symbol] : symbol));
-		memos[pending[count]] = (struct memo){ root, node, true };
-	}
-	return node;
-}
-
-int rp_tree_add(struct rp_tree *tree, const struct rp_paths *paths, struct rp_naming naming,
-		struct rp_error *err)
-{
-	struct memo *memos = rp_alloc(paths->link_count, sizeof(*memos), err);
-	int rc = memos ? 0 : -1;
-
-	for (uint32_t i = 0; !rc && i < paths->sample_count; i++) {
-		const struct rp_sample *sample = &paths->samples[i];
-		uint32_t node = RP_NONE;
-
-		rc = rp_table_reserve(&tree->nodes, RP_DEPTH_MAX + 1, err);
-		if (rc)
-			break;
-		if (naming.tasks)
-			node = rp_table_put(&tree->nodes,
-					    rp_key(RP_NONE, naming.tasks[sample->task]));
-		node = node_of(tree, paths, naming.functions, memos, node, sample->frame);
-		rp_table_at(&tree->nodes, node)->value += sample->ticks;
-	}
-	free(memos);
+	rc = 0;
+out:
+	rp_table_free(&order);
+	free(copies);
 	return rc;
 }
 
-static uint32_t parent_of(const struct rp_tree *tree, uint32_t node)
+int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint32_t *functions,
+		const struct rp_groups *groups, uint32_t first_group, struct rp_error *err)
 {
-	return rp_high(rp_table_at(&tree->nodes, node)->key);
-}
+	uint32_t *nodes = rp_alloc_block(stacks->frame_count * sizeof(*nodes), err);
+	struct rp_tree ungrouped = { 0 }, *plain = groups ? &ungrouped : tree;
+	int rc = -1;
 
-static uint32_t function_of(const struct rp_tree *tree, uint32_t node)
-{
-	return rp_low(rp_table_at(&tree->nodes, node)->key);
-}
+	if (!nodes || reserve(plain, stacks->frame_count, err))
+		goto out;
+	for (uint32_t i = 0; i < stacks->frame_count; i++) {
+		const struct rp_resolved_frame *frame = &stacks->frames[i];
+		const uint32_t parent = frame->caller == RP_NONE ? RP_ROOT : nodes[frame->caller];
+		const uint32_t function = functions ? functions[frame->symbol] : frame->symbol;
 
-uint64_t *rp_tree_totals(const struct rp_tree *tree, struct rp_error *err)
-{
-	uint64_t *totals = rp_alloc(rp_table_count(&tree->nodes), sizeof(*totals), err);
-
-	for (uint32_t node = rp_table_count(&tree->nodes); totals && node-- > 0;) {
-		totals[node] += rp_table_at(&tree->nodes, node)->value;
-		if (parent_of(tree, node) != RP_NONE)
-			totals[parent_of(tree, node)] += totals[node];
+		nodes[i] = rp_table_put(&plain->nodes, rp_key(parent, function));
 	}
-	return totals;
+	if (groups) {
+		rc = add_groups(tree, plain, stacks, nodes, groups, first_group, err);
+		goto out;
+	}
+	for (uint32_t i = 0; i < stacks->sample_count; i++)
+		rp_table_at(&tree->nodes, nodes[stacks->samples[i].frame])->value +=
+			stacks->samples[i].ticks;
+	rc = 0;
+out:
+	rp_tree_free(&ungrouped);
+	free(nodes);
+	return rc;
 }
 
-/* A node in the order in which places are given out: parents first, siblings as they are to be. */
-struct turn {
-	uint32_t family; /* its parent's number plus 1 */
-	uint32_t rank;
-	uint32_t node;
-	uint64_t weight;
-};
-
-/* Of a node's subtree: how many branches it has, and where it and its next child go. */
-struct extent {
-	uint32_t size, place, next;
-};
-
-static int compare_turns(const void *left, const void *right)
+int rp_tree_link(struct rp_tree *tree, struct rp_error *err)
 {
-	const struct turn *a = left, *b = right;
+	rp_table_drop_slots(&tree->nodes);
+	free(tree->links);
+	tree->links = rp_alloc(rp_table_count(&tree->nodes), sizeof(*tree->links), err);
+	if (!tree->links)
+		return -1;
+	for (uint32_t node = rp_table_count(&tree->nodes) - 1; node != RP_ROOT; node--) {
+		struct rp_links *links = &tree->links[node];
+		struct rp_links *parent = &tree->links[rp_node_parent(tree, node)];
 
-	if (a->family != b->family)
-		return rp_order(a->family, b->family);
-	if (a->weight != b->weight)
-		return rp_order(b->weight, a->weight);
+		links->total += rp_node_ticks(tree, node);
+		if (!links->total)
+			continue;
+		links->next_sibling = parent->first_child;
+		parent->first_child = node;
+		parent->total += links->total;
+	}
+	return 0;
+}
+
+int rp_tree_of(struct rp_tree *tree, const struct rp_subject *subject, const uint32_t *functions,
+	       struct rp_error *err)
+{
+	struct rp_stacks stacks;
+	int rc = rp_stacks_resolve(&stacks, subject, err);
+
+	if (!rc)
+		rc = rp_tree_add(tree, &stacks, functions, NULL, 0, err);
+	rp_stacks_free(&stacks);
+	return rc ? -1 : rp_tree_link(tree, err);
+}
+
+int rp_tree_reverse(struct rp_tree *tree, uint32_t function, bool grouped, struct rp_error *err)
+{
+	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
+	struct rp_tree callers = { 0 };
+	uint32_t path[RP_TREE_DEPTH];
+	int rc = reserve(&callers, 0, err);
+
+	/* Only outermost calls count, so the walk does not go below the function. */
+	for (bool found = false; !rc && rp_walk_next(tree, &walk, !found);) {
+		uint32_t node = RP_ROOT;
+
+		path[walk.depth] = rp_node_function(tree, walk.node);
+		found = path[walk.depth] == function;
+		if (!found)
+			continue;
+		rc = reserve(&callers, walk.depth, err);
+		if (rc)
+			break;
+		if (grouped)
+			node = rp_table_put(&callers.nodes, rp_key(node, path[1]));
+		for (uint32_t depth = walk.depth; depth > grouped; depth--)
+			node = rp_table_put(&callers.nodes, rp_key(node, path[depth]));
+		rp_table_at(&callers.nodes, node)->value += tree->links[walk.node].total;
+	}
+	rp_tree_free(tree);
+	*tree = callers;
+	return rc ? -1 : rp_tree_link(tree, err);
+}
+
+struct child {
+	uint64_t ticks;
+	uint32_t rank, node;
+};
+
+static int compare_children(const void *left, const void *right)
+{
+	const struct child *a = left, *b = right;
+
+	if (a->ticks != b->ticks)
+		return rp_order(b->ticks, a->ticks);
 	return rp_order(a->rank, b->rank);
 }
 
-static void place(struct rp_tree *tree, const struct turn *turns, const uint64_t *totals,
-		  struct extent *extents)
+int rp_tree_sort(struct rp_tree *tree, const uint32_t *ranks, bool by_ticks, uint64_t least,
+		 struct rp_error *err)
 {
-	uint32_t next_root = 0;
+	struct rp_links *links = tree->links;
+	struct rp_buffer list = { 0 };
+	int rc = 0;
 
-	for (uint32_t i = tree->count; i-- > 0;) {
-		extents[turns[i].node].size++;
-		if (turns[i].family)
-			extents[turns[i].family - 1].size += extents[turns[i].node].size;
-	}
-	for (uint32_t i = 0; i < tree->count; i++) {
-		const uint32_t node = turns[i].node, parent = parent_of(tree, node);
-		uint32_t *next = parent == RP_NONE ? &next_root : &extents[parent].next;
-		struct extent *extent = &extents[node];
+	for (uint32_t parent = 0; !rc && parent < rp_table_count(&tree->nodes); parent++) {
+		uint32_t *link = &links[parent].first_child;
+		const struct child *children;
 
-		extent->place = *next;
-		extent->next = *next + 1;
-		*next += extent->size;
-		tree->branches[extent->place] = (struct rp_branch){
-			.function = function_of(tree, node),
-			.parent = parent == RP_NONE ? RP_NONE : extents[parent].place,
-			.end = *next,
-			.node = node,
-			.ticks = rp_table_at(&tree->nodes, node)->value,
-			.inclusive = totals[node],
-		};
+		if (links[parent].total < least || !*link || !links[*link].next_sibling)
+			continue;
+		list.used = 0;
+		for (uint32_t node = *link; !rc && node; node = links[node].next_sibling) {
+			const struct child child = { by_ticks ? links[node].total : 0,
+						     ranks[rp_node_function(tree, node)], node };
+
+			rc = rp_buffer_append(&list, &child, sizeof(child), err);
+		}
+		if (rc)
+			break;
+		qsort(list.data, list.used / sizeof(*children), sizeof(*children),
+		      compare_children);
+		children = list.data;
+		for (size_t i = 0; i < list.used / sizeof(*children); i++) {
+			*link = children[i].node;
+			link = &links[*link].next_sibling;
+		}
+		*link = RP_ROOT;
 	}
+	free(list.data);
+	return rc;
 }
 
-int rp_tree_finish(struct rp_tree *tree, enum rp_tree_order order, const uint32_t *ranks,
-		   struct rp_error *err)
+/*
+ * Puts a function or a call on the path of a walk, and tells whether it was not on it already.
+ * *first is the depth of its outermost place when it was last seen, and starts as 0.
+ */
+static bool enter(uint32_t *path, uint32_t depth, uint32_t id, uint32_t *first)
 {
-	const uint32_t nodes = rp_table_count(&tree->nodes);
-	uint64_t *totals = rp_tree_totals(tree, err);
-	struct turn *turns = rp_alloc(nodes, sizeof(*turns), err);
-	struct extent *extents = rp_alloc(nodes, sizeof(*extents), err);
-	bool ready;
+	path[depth] = id;
+	if (*first && *first < depth && path[*first] == id)
+		return false;
+	*first = depth;
+	return true;
+}
 
-	tree->branches = rp_alloc(nodes, sizeof(*tree->branches), err);
-	ready = totals && turns && extents && tree->branches;
-	for (uint32_t node = 0; ready && node < nodes; node++)
-		if (totals[node])
-			turns[tree->count++] = (struct turn){
-				.family = parent_of(tree, node) + 1,
-				.rank = ranks ? ranks[function_of(tree, node)] : 0,
-				.node = node,
-				.weight = order == RP_TREE_BUSIEST_FIRST ? totals[node] : 0,
-			};
-	if (ready && order != RP_TREE_ANY_ORDER)
-		qsort(turns, tree->count, sizeof(*turns), compare_turns);
-	if (ready)
-		place(tree, turns, totals, extents);
-	free(totals);
-	free(turns);
-	free(extents);
-	rp_table_free(&tree->nodes);
-	return ready ? 0 : -1;
+struct rp_cost *rp_tree_costs(const struct rp_tree *tree, size_t functions, struct rp_error *err)
+{
+	uint32_t *firsts = rp_alloc(functions, sizeof(*firsts), err), path[RP_TREE_DEPTH] = { 0 };
+	struct rp_cost *costs = firsts ? rp_alloc(functions, sizeof(*costs), err) : NULL;
+	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
+
+	while (costs && rp_walk_next(tree, &walk, true)) {
+		const uint32_t function = rp_node_function(tree, walk.node);
+
+		costs[function].own += rp_node_ticks(tree, walk.node);
+		if (enter(path, walk.depth, function, &firsts[function]))
+			costs[function].inclusive += tree->links[walk.node].total;
+	}
+	free(firsts);
+	return costs;
+}
+
+int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *callees,
+		  struct rp_buffer *edges, struct rp_error *err)
+{
+	uint32_t *firsts = rp_alloc(first_group, sizeof(*firsts), err);
+	uint32_t functions[RP_TREE_DEPTH] = { RP_NONE }, calls[RP_TREE_DEPTH] = { 0 };
+	uint32_t entered_by[RP_TREE_DEPTH] = { 0 }; /* the call before any direct recursion */
+	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
+	struct rp_table index = { 0 };
+	int rc = -1;
+
+	while (firsts && rp_walk_next(tree, &walk, true)) {
+		const uint32_t depth = walk.depth, callee = rp_node_function(tree, walk.node);
+		const struct rp_edge fresh = { .caller = functions[depth - 1], .callee = callee };
+		const uint64_t total = tree->links[walk.node].total;
+		struct rp_edge *list;
+		uint32_t call;
+
+		functions[depth] = callee < first_group ? callee : RP_NONE;
+		calls[depth] = RP_NONE;
+		if (callee >= first_group || (callees && !callees[callee]))
+			continue;
+		if (rp_table_reserve(&index, 1, err))
+			goto out;
+		call = rp_table_put(&index, rp_key(fresh.caller, callee));
+		if (call == edges->used / sizeof(fresh) &&
+		    rp_buffer_append(edges, &fresh, sizeof(fresh), err))
+			goto out;
+		list = edges->data;
+		if (enter(calls, depth, call, &list[call].depth))
+			list[call].ticks += total;
+		if (enter(functions, depth, callee, &firsts[callee]))
+			list[call].entering += total;
+		entered_by[depth] = fresh.caller == callee ? entered_by[depth - 1] : call;
+		list[entered_by[depth]].own += rp_node_ticks(tree, walk.node);
+	}
+	if (firsts)
+		rc = 0;
+out:
+	rp_table_free(&index);
+	free(firsts);
+	return rc;
 }
 
 void rp_tree_free(struct rp_tree *tree)
 {
 	rp_table_free(&tree->nodes);
-	free(tree->branches);
-	*tree = (struct rp_tree){ 0 };
+	free(tree->links);
+	tree->links = NULL;
 }

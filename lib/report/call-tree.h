@@ -1,61 +1,114 @@
-/* The call tree: stacks merged function by function. What a function is, the user decides. */
-#ifndef RP_TREE_H
-#define RP_TREE_H
+/* The call tree, and what is computed from it: inclusive costs, callers and callees. */
+#ifndef RP_CALL_TREE_H
+#define RP_CALL_TREE_H
 
 #include "stacks.h"
 
-/* A node of a finished tree. Its descendants follow it, up to end. */
-struct rp_branch {
-	uint32_t function;
-	uint32_t parent; /* or RP_NONE */
-	uint32_t end;
-	uint32_t node; /* its number while the tree grew */
-	uint64_t ticks, inclusive;
+#define RP_ROOT 0
+
+/* A group can stand above the functions, and the root above that. */
+#define RP_TREE_DEPTH (RP_DEPTH_MAX + 2)
+
+/* What rp_tree_link() adds to a node. RP_ROOT stands for no node. */
+struct rp_links {
+	uint32_t first_child, next_sibling;
+	uint64_t total; /* its own ticks and those of its descendants */
 };
-
-/* All zeroes is an empty tree. */
-struct rp_tree {
-	struct rp_table nodes; /* (parent or RP_NONE, function), with its own ticks for a value */
-	struct rp_branch *branches;
-	uint32_t count;
-};
-
-enum rp_tree_order {
-	RP_TREE_ANY_ORDER,
-	RP_TREE_BUSIEST_FIRST,
-	RP_TREE_BY_RANK,
-};
-
-/* How the symbols and the tasks of some paths become functions. */
-struct rp_naming {
-	const uint32_t *functions; /* for each symbol; NULL if that is its own number */
-	const uint32_t *tasks;	   /* for each task; NULL if they are not to be in the tree */
-};
-
-/* Returns the child's number, or RP_NONE after an error. */
-uint32_t rp_tree_child(struct rp_tree *tree, uint32_t parent, uint32_t function,
-		       struct rp_error *err);
-int rp_tree_add(struct rp_tree *tree, const struct rp_paths *paths, struct rp_naming naming,
-		struct rp_error *err);
-
-/* Returns each node's ticks with those of its descendants, for the caller to free. */
-uint64_t *rp_tree_totals(const struct rp_tree *tree, struct rp_error *err);
-
-/* Makes the branches, leaving out what has no ticks. A function's rank also breaks ties. */
-int rp_tree_finish(struct rp_tree *tree, enum rp_tree_order order, const uint32_t *ranks,
-		   struct rp_error *err);
-void rp_tree_free(struct rp_tree *tree);
 
 /*
- * Whether no ancestor of a branch is the same thing as it, so that recursion counts once. It has
- * to be asked of the branches in order, with a number for that thing which starts as 0.
+ * Stacks merged function by function: a node is one path of calls from the root. What counts as
+ * one function is up to the tree's user, who numbers them. A node comes after its parent, so totals
+ * take one pass from the end. The tree first grows as a hash table, and is then linked for walking.
+ * Children are unordered until rp_tree_sort(), which only a tree that is shown needs. All zeroes is
+ * an empty tree.
  */
-static inline bool rp_is_outermost(const struct rp_tree *tree, uint32_t branch, uint32_t *until)
+struct rp_tree {
+	struct rp_table nodes; /* key: (parent, function); value: its own ticks */
+	struct rp_links *links;
+};
+
+/* A walk in preorder through the descendants of one node. It starts at that node, with depth 0. */
+struct rp_walk {
+	uint32_t top, node;
+	uint32_t depth; /* 1 for a child of top */
+};
+
+/* The calls from one function to another. */
+struct rp_edge {
+	uint32_t caller, callee; /* the caller is RP_NONE where a stack begins */
+	uint64_t ticks;		 /* of the stacks that have this call, each counted once */
+	uint64_t entering;	 /* of those in which it is the outermost call of the callee */
+	uint64_t own;	/* of those that end in the callee, if need be after it has called itself */
+	uint32_t depth; /* private to rp_tree_calls() */
+};
+
+/*
+ * Adds the stacks. `functions` has the function of each symbol, or is NULL if each symbol is one.
+ * With groups, the children of the root are those, numbered on from first_group, and the tree must
+ * be empty.
+ */
+int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint32_t *functions,
+		const struct rp_groups *groups, uint32_t first_group, struct rp_error *err);
+
+/* Computes the totals, and links the nodes that have ticks. */
+int rp_tree_link(struct rp_tree *tree, struct rp_error *err);
+
+/* Builds and links the tree of a subject. The caller frees it, also after a failure. */
+int rp_tree_of(struct rp_tree *tree, const struct rp_subject *subject, const uint32_t *functions,
+	       struct rp_error *err);
+
+/* Turns the tree into that of one function's callers. Groups stay the children of the root. */
+int rp_tree_reverse(struct rp_tree *tree, uint32_t function, bool grouped, struct rp_error *err);
+
+/*
+ * Orders the children of each node that has at least `least` ticks: the busiest first if by_ticks
+ * is set, and then by the rank of their function.
+ */
+int rp_tree_sort(struct rp_tree *tree, const uint32_t *ranks, bool by_ticks, uint64_t least,
+		 struct rp_error *err);
+
+/* Returns the cost of each function, for the caller to free. */
+struct rp_cost *rp_tree_costs(const struct rp_tree *tree, size_t functions, struct rp_error *err);
+
+/*
+ * Appends a struct rp_edge for each call of the functions that are set in `callees`, or for NULL of
+ * all. Functions from first_group on are groups, and call nothing.
+ */
+int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *callees,
+		  struct rp_buffer *edges, struct rp_error *err);
+void rp_tree_free(struct rp_tree *tree);
+
+static inline uint32_t rp_node_parent(const struct rp_tree *tree, uint32_t node)
 {
-	if (branch < *until)
-		return false;
-	*until = tree->branches[branch].end;
-	return true;
+	return rp_high(rp_table_at(&tree->nodes, node)->key);
+}
+
+static inline uint32_t rp_node_function(const struct rp_tree *tree, uint32_t node)
+{
+	return rp_low(rp_table_at(&tree->nodes, node)->key);
+}
+
+static inline uint64_t rp_node_ticks(const struct rp_tree *tree, uint32_t node)
+{
+	return rp_table_at(&tree->nodes, node)->value;
+}
+
+/* Moves to the next node, skipping this one's children unless descend is set. False at the end. */
+static inline bool rp_walk_next(const struct rp_tree *tree, struct rp_walk *walk, bool descend)
+{
+	if (descend && tree->links[walk->node].first_child) {
+		walk->node = tree->links[walk->node].first_child;
+		walk->depth++;
+		return true;
+	}
+	for (; walk->node != walk->top; walk->node = rp_node_parent(tree, walk->node)) {
+		if (tree->links[walk->node].next_sibling) {
+			walk->node = tree->links[walk->node].next_sibling;
+			return true;
+		}
+		walk->depth--;
+	}
+	return false;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The two sides of a diff: their sums, and the map that each run is attributed with. */
+/* The inputs of a diff: the sum of each side, and the map that each run is attributed with. */
 #include "diff.h"
 #include "lib/map/compose.h"
 
@@ -63,29 +63,25 @@ static const struct rp_map *common_map(struct rp_diff *diff, struct rp_error *er
 	return diff->common;
 }
 
-static int add_run(struct rp_diff *diff, enum rp_side side, const struct rp_profile *profile,
-		   const struct rp_map *core, enum rp_by by, struct rp_error *err)
-{
-	struct rp_run *run = &diff->runs[diff->run_count++];
-	struct rp_subject *subject = &run->subject;
-
-	run->side = side;
-	run->worth = rp_judge_worth(&diff->judge, profile);
-	subject->profile = profile;
-	subject->map = rp_profile_view_with(profile, core, &subject->made_map, err);
-	if (!subject->map || rp_subject_group(subject, by, err))
-		return -1;
-	return rp_attribute(subject, &(struct rp_options){ .by = by }, NULL, &run->summary,
-			    &run->claims, err);
-}
-
+/* Attributes the runs of one side, and adds up their summaries. */
 static int add_side(struct rp_diff *diff, enum rp_side side, struct rp_runs runs,
-		    const struct rp_map *core, struct rp_summary *summary, struct rp_error *err)
+		    const struct rp_map *core, const struct rp_options *options,
+		    struct rp_summary *summary, struct rp_error *err)
 {
+	summary->by = options->by;
 	for (size_t i = 0; i < runs.count; i++) {
-		const struct rp_summary *run = &diff->runs[diff->run_count].summary;
+		struct rp_run *input = &diff->runs[diff->run_count++];
+		struct rp_subject *subject = &input->subject;
+		const struct rp_summary *run = &input->summary;
 
-		if (add_run(diff, side, runs.profiles[i], core, summary->by, err))
+		input->side = side;
+		input->tick_weight = rp_test_tick_weight(&diff->test, runs.profiles[i]);
+		subject->profile = runs.profiles[i];
+		subject->map =
+			rp_profile_view_with(subject->profile, core, &subject->made_map, err);
+		if (!subject->map || rp_subject_group(subject, options, err) ||
+		    rp_attribute(subject, &(struct rp_options){ .by = options->by }, NULL,
+				 &input->summary, &input->claims, err))
 			return -1;
 		summary->text_size = run->text_size;
 		summary->step = run->step;
@@ -99,15 +95,15 @@ static int add_side(struct rp_diff *diff, enum rp_side side, struct rp_runs runs
 	return 0;
 }
 
-int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs sides[RP_SIDES], enum rp_by by,
-		    struct rp_summary *now, struct rp_error *err)
+int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs inputs[RP_SIDES],
+		    const struct rp_options *options, struct rp_summary *now, struct rp_error *err)
 {
 	struct rp_subject *sums = diff->sums;
 	const struct rp_map *cores[RP_SIDES];
 	int same;
 
-	if (add_up(&sums[RP_NOW], sides[RP_NOW], err) ||
-	    add_up(&sums[RP_BASE], sides[RP_BASE], err) ||
+	if (add_up(&sums[RP_NOW], inputs[RP_NOW], err) ||
+	    add_up(&sums[RP_BASE], inputs[RP_BASE], err) ||
 	    rp_origins_check(sums[RP_NOW].profile, sums[RP_BASE].profile, RP_TO_COMPARE, err))
 		return -1;
 	same = is_one_build(sums, err);
@@ -119,15 +115,15 @@ int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs sides[RP_SIDES], 
 		cores[RP_BASE] = cores[RP_NOW] = common_map(diff, err);
 	if (!cores[RP_NOW])
 		return -1;
-	rp_judge_init(&diff->judge, sides,
-		      (const struct rp_profile *[]){ sums[RP_BASE].profile, sums[RP_NOW].profile });
-	diff->judge.comparison.same_build = same;
-	diff->judge.same_bins = same && sums[RP_BASE].profile->shift == sums[RP_NOW].profile->shift;
-	diff->runs = rp_alloc(sides[RP_BASE].count + sides[RP_NOW].count, sizeof(*diff->runs), err);
-	now->by = diff->base.by = by;
-	if (!diff->runs || add_side(diff, RP_NOW, sides[RP_NOW], cores[RP_NOW], now, err))
+	rp_test_init(&diff->test, inputs,
+		     (const struct rp_profile *[]){ sums[RP_BASE].profile, sums[RP_NOW].profile });
+	diff->test.comparison.same_build = same;
+	diff->test.same_bins = same && sums[RP_BASE].profile->shift == sums[RP_NOW].profile->shift;
+	diff->runs =
+		rp_alloc(inputs[RP_BASE].count + inputs[RP_NOW].count, sizeof(*diff->runs), err);
+	if (!diff->runs || add_side(diff, RP_NOW, inputs[RP_NOW], cores[RP_NOW], options, now, err))
 		return -1;
-	return add_side(diff, RP_BASE, sides[RP_BASE], cores[RP_BASE], &diff->base, err);
+	return add_side(diff, RP_BASE, inputs[RP_BASE], cores[RP_BASE], options, &diff->base, err);
 }
 
 int rp_diff_check_stacks(const struct rp_diff *diff, struct rp_error *err)
@@ -135,7 +131,7 @@ int rp_diff_check_stacks(const struct rp_diff *diff, struct rp_error *err)
 	const struct rp_profile *base = diff->sums[RP_BASE].profile,
 				*now = diff->sums[RP_NOW].profile;
 
-	if (!base->stacks && !now->stacks)
+	if (!base->samples && !now->samples)
 		return 0;
-	return rp_profile_check_sampled(base->stacks ? now : base, err);
+	return rp_profile_check_sampled(base->samples ? now : base, err);
 }

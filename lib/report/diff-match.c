@@ -1,6 +1,6 @@
 /*
  * Which symbols of a diff's runs are one function. Two are if they share a name, by any alias and
- * without what compilers add; so the names are joined into sets, each led by its oldest.
+ * without what compilers add. The names are joined by union-find, and the oldest leads each set.
  */
 #include <stdlib.h>
 
@@ -38,19 +38,19 @@ static uint32_t add_name(struct matcher *matcher, const char *name, struct rp_er
 	return leader_of(matcher, number);
 }
 
-/* Which function has a marker for an alias differs between builds, and every module has these. */
+/* A linker marker is an alias of different functions in each build. Every module has the others. */
 static bool tells_nothing(const char *alias)
 {
 	return rp_name_is_no_function(alias) || strcmp(alias, "init_module") == 0 ||
 	       strcmp(alias, "cleanup_module") == 0;
 }
 
-/* Notes the symbol's name as the function of the symbol, for now. */
+/* Joins the symbol's names into one set, and stores that in run->functions until number_run(). */
 static int add_symbol(struct matcher *matcher, struct rp_run *run, uint32_t index,
 		      struct rp_error *err)
 {
 	const struct rp_map *map = run->subject.map;
-	struct rp_symbol symbol = { .name = rp_link_name(map, index) };
+	struct rp_symbol symbol = { .name = rp_row_name(map, index) };
 	uint32_t own;
 
 	if (run->functions[index] != RP_NONE)
@@ -80,14 +80,13 @@ static size_t symbols_of(const struct rp_run *run)
 
 static int add_run(struct matcher *matcher, struct rp_run *run, struct rp_error *err)
 {
-	const struct rp_stacks *stacks = run->subject.profile->stacks;
+	const struct rp_samples *stacks = run->subject.profile->samples;
 	const struct rp_map *map = run->subject.map;
 	int rc = 0;
 
-	run->functions = rp_alloc_block(symbols_of(run) * sizeof(*run->functions), err);
+	run->functions = rp_alloc_indexes(symbols_of(run), err);
 	if (!run->functions)
 		return -1;
-	memset(run->functions, 0xff, symbols_of(run) * sizeof(*run->functions));
 	for (size_t i = 0; !rc && i < run->summary.rows; i++)
 		rc = add_symbol(matcher, run, run->claims[i].symbol, err);
 	for (uint32_t i = 0; !rc && stacks && i < rp_table_count(&stacks->frames); i++)
@@ -116,8 +115,8 @@ static void number_run(const struct matcher *matcher, struct rp_run *run, uint32
 			numbers[leader] = diff->function_count;
 		}
 		run->functions[symbol] = numbers[leader] - 1;
-		rp_filter_link(options, run->subject.map, symbol,
-			       &diff->functions[run->functions[symbol]].matches);
+		diff->functions[run->functions[symbol]].matches |=
+			rp_filter_match(options, run->subject.map, symbol);
 	}
 }
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "call-tree.h"
 #include "diff.h"
-#include "lineage.h"
 
 /* A function's ticks in one run, while its symbols are gone through in order. */
 struct count {
@@ -32,76 +32,69 @@ static void count_claim(struct count *count, const struct rp_claim *claim,
 	}
 }
 
-static void count_own(struct count *counts, const struct rp_run *run)
-{
-	const struct rp_map *map = run->subject.map;
-
-	for (size_t i = 0; i < run->summary.rows; i++)
-		count_claim(&counts[run->functions[run->claims[i].symbol]], &run->claims[i],
-			    &run->subject.profile->counts);
-	counts[run->functions[rp_special(map, RP_SPECIAL_UNKNOWN)]].ticks += run->summary.unknown;
-	counts[run->functions[rp_special(map, RP_SPECIAL_MISSING)]].ticks += run->summary.missing;
-}
-
-static int count_inclusive(struct count *counts, uint32_t functions, const struct rp_run *run,
-			   struct rp_error *err)
-{
-	struct rp_tree tree = { 0 };
-	uint64_t *inclusive = NULL;
-
-	if (rp_tree_of(&tree, &run->subject, run->functions, err) == 0)
-		inclusive = rp_tree_inclusive(&tree, functions, err);
-	rp_tree_free(&tree);
-	if (!inclusive)
-		return -1;
-	for (uint32_t i = 0; i < functions; i++)
-		counts[i].ticks = inclusive[i];
-	free(inclusive);
-	return 0;
-}
-
-static int tally_run(struct rp_tallied *tallies, const struct rp_diff *diff,
-		     const struct rp_run *run, struct rp_error *err)
+/* Adds one run's ticks to the observation of each function. */
+static int observe_run(struct rp_observation *seen, const struct rp_diff *diff,
+		       const struct rp_run *run, struct rp_error *err)
 {
 	struct count *counts = rp_alloc(diff->function_count, sizeof(*counts), err);
-	int rc = 0;
+	const struct rp_map *map = run->subject.map;
+	struct rp_cost *costs = NULL;
+	struct rp_tree tree = { 0 };
+	int rc = -1;
 
 	if (!counts)
-		return -1;
-	if (diff->judge.comparison.inclusive && run->subject.profile->stacks)
-		rc = count_inclusive(counts, diff->function_count, run, err);
-	else
-		count_own(counts, run);
-	for (uint32_t i = 0; i < diff->function_count; i++) {
-		rp_tally_add(&tallies[i].sides[run->side], counts[i].ticks, run->worth);
-		tallies[i].sides[run->side].shared += counts[i].shared;
+		goto out;
+	if (diff->test.comparison.inclusive && run->subject.profile->samples) {
+		if (rp_tree_of(&tree, &run->subject, run->functions, err))
+			goto out;
+		costs = rp_tree_costs(&tree, diff->function_count, err);
+		if (!costs)
+			goto out;
+		for (uint32_t i = 0; i < diff->function_count; i++)
+			counts[i].ticks = costs[i].inclusive;
+	} else {
+		for (size_t i = 0; i < run->summary.rows; i++)
+			count_claim(&counts[run->functions[run->claims[i].symbol]], &run->claims[i],
+				    &run->subject.profile->counts);
+		counts[run->functions[rp_special(map, RP_SPECIAL_UNKNOWN)]].ticks +=
+			run->summary.unknown;
+		counts[run->functions[rp_special(map, RP_SPECIAL_MISSING)]].ticks +=
+			run->summary.missing;
 	}
+	for (uint32_t i = 0; i < diff->function_count; i++) {
+		rp_observe(&seen[i].of[run->side], counts[i].ticks, run->tick_weight);
+		seen[i].of[run->side].shared += counts[i].shared;
+	}
+	rc = 0;
+out:
+	rp_tree_free(&tree);
+	free(costs);
 	free(counts);
 	return rc;
 }
 
 static struct rp_change change_of(const struct rp_diff *diff, const struct rp_member *function,
-				  const struct rp_tallied *tally, double threshold)
+				  const struct rp_observation *seen, double threshold)
 {
-	const struct rp_judge *judge = &diff->judge;
-	const bool may_be_renamed = !judge->comparison.same_build &&
+	const struct rp_test *test = &diff->test;
+	const bool may_be_renamed = !test->comparison.same_build &&
 				    diff->base.by == RP_BY_FUNCTION &&
 				    function->symbol < function->run->subject.map->count;
 	struct rp_change change = {
 		.name = rp_names_at(&diff->names, function->name),
-		.base_ticks = tally->sides[RP_BASE].ticks,
-		.ticks = tally->sides[RP_NOW].ticks,
-		.significant = rp_judge_differs(judge, tally, threshold),
+		.base_ticks = seen->of[RP_BASE].ticks,
+		.ticks = seen->of[RP_NOW].ticks,
+		.significant = rp_test_differs(test, seen, threshold),
 		.base_ms = NAN,
 		.ms = NAN,
 	};
 
-	change.base_percent = rp_share_percent(change.base_ticks, judge->all[RP_BASE]);
-	change.percent = rp_share_percent(change.ticks, judge->all[RP_NOW]);
+	change.base_percent = rp_share_percent(change.base_ticks, test->all[RP_BASE]);
+	change.percent = rp_share_percent(change.ticks, test->all[RP_NOW]);
 	change.delta = change.percent - change.base_percent;
-	if (!judge->comparison.why_shares) {
-		change.base_ms = rp_judge_value(judge, tally, RP_BASE);
-		change.ms = rp_judge_value(judge, tally, RP_NOW);
+	if (!test->comparison.why_shares) {
+		change.base_ms = rp_test_value(test, seen, RP_BASE);
+		change.ms = rp_test_value(test, seen, RP_NOW);
 	}
 	if (may_be_renamed && !change.ticks)
 		change.presence = RP_ONLY_IN_BASE;
@@ -111,19 +104,19 @@ static struct rp_change change_of(const struct rp_diff *diff, const struct rp_me
 }
 
 /* The threshold is that of all functions, so that a filter changes no star. */
-static void list_changes(struct rp_report *report, const struct rp_tallied *tallies,
+static void list_changes(struct rp_report *report, const struct rp_observation *seen,
 			 const struct rp_options *options)
 {
 	const struct rp_diff *diff = report->diff;
-	const double threshold = rp_judge_threshold(&diff->judge, tallies, diff->function_count);
+	const double threshold = rp_test_threshold(&diff->test, seen, diff->function_count);
 
 	for (uint32_t i = 0; i < diff->function_count; i++) {
 		const struct rp_member *function = &diff->functions[i];
 
-		if ((tallies[i].sides[RP_BASE].ticks || tallies[i].sides[RP_NOW].ticks) &&
-		    rp_filter_passes(options, &function->matches))
+		if ((seen[i].of[RP_BASE].ticks || seen[i].of[RP_NOW].ticks) &&
+		    rp_row_passes(options, function->matches))
 			report->changes[report->summary.rows++] =
-				change_of(diff, function, &tallies[i], threshold);
+				change_of(diff, function, &seen[i], threshold);
 	}
 }
 
@@ -131,27 +124,27 @@ static int compare_runs(struct rp_report *report, const struct rp_options *optio
 			struct rp_error *err)
 {
 	struct rp_diff *diff = report->diff;
-	struct rp_tallied *tallies, total = { 0 };
+	struct rp_observation *seen, total = { 0 };
 	int rc = 0;
 
 	report->changes = rp_alloc(diff->function_count, sizeof(*report->changes), err);
 	if (!report->changes)
 		return -1;
-	tallies = rp_alloc(diff->function_count, sizeof(*tallies), err);
-	if (!tallies)
+	seen = rp_alloc(diff->function_count, sizeof(*seen), err);
+	if (!seen)
 		return -1;
 	for (size_t i = 0; !rc && i < diff->run_count; i++) {
 		const struct rp_run *run = &diff->runs[i];
 
-		rp_tally_add(&total.sides[run->side], rp_profile_all(run->subject.profile),
-			     run->worth);
-		rc = tally_run(tallies, diff, run, err);
+		rp_observe(&total.of[run->side], rp_profile_all(run->subject.profile),
+			   run->tick_weight);
+		rc = observe_run(seen, diff, run, err);
 	}
 	if (!rc) {
-		rp_judge_conclude(&diff->judge, &total);
-		list_changes(report, tallies, options);
+		rp_test_conclude(&diff->test, &total);
+		list_changes(report, seen, options);
 	}
-	free(tallies);
+	free(seen);
 	return rc;
 }
 
@@ -181,22 +174,22 @@ static void sort_changes(struct rp_report *report, enum rp_sort sort)
 		&sort);
 }
 
-static int make_diff(struct rp_report *report, const struct rp_runs sides[RP_SIDES],
+static int make_diff(struct rp_report *report, const struct rp_runs inputs[RP_SIDES],
 		     const struct rp_options *options, struct rp_error *err)
 {
 	struct rp_diff *diff = report->diff;
 
 	if (options->sort == RP_SORT_LOAD || options->sort == RP_SORT_ADDRESS)
 		return rp_fail(err, RP_ERROR_INPUT, "a diff has no loads or addresses to sort by");
-	if (rp_diff_prepare(diff, sides, options->by, &report->summary, err))
+	if (rp_diff_prepare(diff, inputs, options, &report->summary, err))
 		return -1;
-	diff->judge.comparison.inclusive = options->sort == RP_SORT_INCLUSIVE;
-	if (diff->judge.comparison.inclusive && rp_diff_check_stacks(diff, err))
+	diff->test.comparison.inclusive = options->sort == RP_SORT_INCLUSIVE;
+	if (diff->test.comparison.inclusive && rp_diff_check_stacks(diff, err))
 		return -1;
 	if (rp_diff_match(diff, options, err) || compare_runs(report, options, err))
 		return -1;
 	report->summary.base = &diff->base;
-	report->summary.comparison = &diff->judge.comparison;
+	report->summary.comparison = &diff->test.comparison;
 	sort_changes(report, RP_SORT_DEFAULT);
 	if (options->top)
 		report->summary.rows = (size_t)rp_min(report->summary.rows, options->top);

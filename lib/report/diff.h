@@ -5,25 +5,26 @@
 #include "significance.h"
 #include "stacks.h"
 
+/* One input of the diff, attributed. */
 struct rp_run {
 	enum rp_side side;
 	struct rp_subject subject;
 	struct rp_summary summary;
 	struct rp_claim *claims;
 	uint32_t *functions; /* for each symbol that it touches, and each special */
-	double worth;	     /* of a tick */
+	double tick_weight;
 };
 
 /* Where a function was first seen. */
 struct rp_member {
 	const struct rp_run *run;
 	uint32_t symbol;
-	uint32_t name; /* among the diff's names */
-	struct rp_matches matches;
+	uint32_t name;	 /* among the diff's names */
+	uint8_t matches; /* the bits of enum rp_match */
 };
 
 struct rp_diff {
-	struct rp_judge judge;
+	struct rp_test test;
 	struct rp_summary base;
 	struct rp_subject sums[RP_SIDES];
 	struct rp_map *common; /* the symbols of both sides, if that had to be made */
@@ -35,14 +36,14 @@ struct rp_diff {
 	uint32_t function_count;
 };
 
-/* sides.c: sums each side, chooses the maps, and attributes each run. */
-int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs sides[RP_SIDES], enum rp_by by,
-		    struct rp_summary *now, struct rp_error *err);
+/* Sums the runs of each side, chooses the maps, and attributes each run. */
+int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs inputs[RP_SIDES],
+		    const struct rp_options *options, struct rp_summary *now, struct rp_error *err);
 
 /* Fails if only one side has stacks, since ticks with callees would meet ticks without them. */
 int rp_diff_check_stacks(const struct rp_diff *diff, struct rp_error *err);
 
-/* functions.c: fills the diff's functions, and each run's list of them. */
+/* Fills the diff's functions, and each run's list of them. */
 int rp_diff_match(struct rp_diff *diff, const struct rp_options *options, struct rp_error *err);
 
 #endif

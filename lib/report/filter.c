@@ -1,5 +1,12 @@
-/* Choosing rows by name. Any one name of a row can include it, and any one can exclude it. */
+/* Choosing symbols by name. Any one name of a symbol can include it, and any one can exclude it. */
 #include "report.h"
+
+const char *rp_row_name(const struct rp_map *map, uint32_t symbol)
+{
+	static const char specials[RP_SPECIALS][10] = { RP_UNKNOWN, RP_MISSING, RP_OTHER };
+
+	return symbol < map->count ? rp_map_name(map, symbol) : specials[symbol - map->count];
+}
 
 static bool answers_any(const char *name, struct rp_globs globs)
 {
@@ -9,27 +16,24 @@ static bool answers_any(const char *name, struct rp_globs globs)
 	return false;
 }
 
-void rp_filter_name(const struct rp_options *options, const char *name, struct rp_matches *matches)
+uint8_t rp_filter_match(const struct rp_options *filter, const struct rp_map *map, uint32_t index)
 {
-	matches->name |= options->name && rp_name_answers(name, options->name, false);
-	matches->include |= answers_any(name, options->include);
-	matches->exclude |= answers_any(name, options->exclude);
-}
+	struct rp_symbol symbol = { .name = rp_row_name(map, index) };
+	uint8_t matches = 0;
 
-void rp_filter_symbol(const struct rp_options *options, const struct rp_map *map, size_t index,
-		      struct rp_matches *matches)
-{
-	struct rp_symbol symbol;
+	if (!rp_filter_is_set(filter))
+		return 0;
+	if (index < map->count)
+		rp_map_symbol(map, index, &symbol);
+	for (size_t i = 0; i <= symbol.alias_count; i++) {
+		const char *name = rp_symbol_name(&symbol, i);
 
-	if (!options->name && !options->include.count && !options->exclude.count)
-		return;
-	rp_map_symbol(map, index, &symbol);
-	for (size_t i = 0; i <= symbol.alias_count; i++)
-		rp_filter_name(options, rp_symbol_name(&symbol, i), matches);
-}
-
-bool rp_filter_passes(const struct rp_options *options, const struct rp_matches *matches)
-{
-	return (matches->name || !options->name) && (matches->include || !options->include.count) &&
-	       !matches->exclude;
+		if (filter->name && rp_name_answers(name, filter->name, true))
+			matches |= RP_MATCHES_NAME;
+		if (answers_any(name, filter->include))
+			matches |= RP_MATCHES_INCLUDE;
+		if (answers_any(name, filter->exclude))
+			matches |= RP_MATCHES_EXCLUDE;
+	}
+	return matches;
 }

@@ -1,22 +1,65 @@
-/* A graph's life, and its walks. */
+/* The public calls on a graph. */
 #include <stdlib.h>
 
 #include "graph.h"
 
+static int by_name(const void *left, const void *right, void *context)
+{
+	const struct rp_function *functions = context;
+	const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+	const int order = strcmp(functions[a].name, functions[b].name);
+
+	return order ? order : rp_order(a, b);
+}
+
+/* A node needs this many ticks for a walk to go into its children. */
+static uint64_t least_ticks(const struct rp_graph *graph)
+{
+	return (uint64_t)((double)rp_graph_ticks(graph) * graph->options.least_percent / 100);
+}
+
+/* Gives the tree the direction and the order that the options ask for. */
+static int arrange_tree(struct rp_graph *graph, struct rp_error *err)
+{
+	const uint32_t count = graph->function_count + rp_names_count(&graph->groups.names);
+	const uint32_t focus = graph->focus ? (uint32_t)graph->focus->id : RP_NONE;
+	uint32_t *sorted, *ranks;
+	int rc;
+
+	if (graph->options.upwards && !graph->test &&
+	    rp_tree_reverse(&graph->tree, focus, graph->groups.of_sample, err))
+		return -1;
+	sorted = rp_alloc(2 * (size_t)count, sizeof(*sorted), err);
+	if (!sorted)
+		return -1;
+	ranks = sorted + count;
+	for (uint32_t i = 0; i < count; i++)
+		sorted[i] = i;
+	qsort_r(sorted, count, sizeof(*sorted), by_name, graph->functions);
+	for (uint32_t i = 0; i < count; i++)
+		ranks[sorted[i]] = i;
+	rc = rp_tree_sort(&graph->tree, ranks, !graph->options.by_name, least_ticks(graph), err);
+	free(sorted);
+	return rc;
+}
+
 struct rp_graph *rp_graph_new(const struct rp_report *report,
 			      const struct rp_graph_options *options, struct rp_error *err)
 {
-	const struct rp_graph_options chosen = options ? *options : (struct rp_graph_options){ 0 };
 	struct rp_graph *graph = rp_alloc(1, sizeof(*graph), err);
 	int rc;
 
 	if (!graph)
 		return NULL;
+	if (options)
+		graph->options = *options;
 	if (report->diff)
-		rc = rp_graph_of_diff(graph, report->diff, &chosen, err);
+		rc = rp_graph_of_diff(graph, report->diff, err);
 	else
-		rc = rp_graph_of_report(graph, report, &chosen, err);
-	if (rc == 0)
+		rc = rp_graph_of_report(graph, report, err);
+	if (!rc && !(graph->options.omit & RP_GRAPH_TREE))
+		rc = arrange_tree(graph, err);
+	if (!rc)
 		return graph;
 	rp_graph_free(graph);
 	return NULL;
@@ -28,12 +71,13 @@ void rp_graph_free(struct rp_graph *graph)
 		return;
 	rp_names_free(&graph->unique_names);
 	rp_tree_free(&graph->tree);
-	rp_paths_free(&graph->paths);
+	rp_stacks_free(&graph->stacks);
+	rp_groups_free(&graph->groups);
 	free(graph->functions);
 	free(graph->frames);
-	free(graph->frame_of_link);
+	free(graph->frame_ids);
 	free(graph->calls);
-	free(graph->tallies);
+	free(graph->observations);
 	free(graph);
 }
 
@@ -44,12 +88,7 @@ const struct rp_function *rp_graph_focus(const struct rp_graph *graph)
 
 uint64_t rp_graph_ticks(const struct rp_graph *graph)
 {
-	const struct rp_tree *tree = &graph->tree;
-	uint64_t ticks = 0;
-
-	for (uint32_t root = 0; root < tree->count; root = tree->branches[root].end)
-		ticks += tree->branches[root].inclusive;
-	return ticks;
+	return graph->tree.links ? graph->tree.links[RP_ROOT].total : 0;
 }
 
 int rp_graph_functions(const struct rp_graph *graph,
@@ -59,7 +98,7 @@ int rp_graph_functions(const struct rp_graph *graph,
 
 	for (uint32_t i = 0; rc >= 0 && i < graph->function_count; i++)
 		rc = visit(user, &graph->functions[i]);
-	return rc < 0 ? rc : 0;
+	return rp_walk_status(rc);
 }
 
 int rp_graph_frames(const struct rp_graph *graph,
@@ -69,31 +108,36 @@ int rp_graph_frames(const struct rp_graph *graph,
 
 	for (uint32_t i = 0; rc >= 0 && i < graph->frame_count; i++)
 		rc = visit(user, &graph->frames[i]);
-	return rc < 0 ? rc : 0;
+	return rp_walk_status(rc);
 }
 
 int rp_graph_stacks(const struct rp_graph *graph,
 		    int (*visit)(void *user, const struct rp_stack *stack), void *user)
 {
-	const struct rp_paths *paths = &graph->paths;
+	const struct rp_stacks *stacks = &graph->stacks;
 	const struct rp_frame *frames[RP_DEPTH_MAX];
 	int rc = 0;
 
-	for (uint32_t i = 0; rc >= 0 && i < paths->sample_count; i++) {
-		const struct rp_sample *sample = &paths->samples[i];
-		struct rp_stack stack = { .frames = frames,
-					  .task_id = sample->task,
-					  .cpu = sample->cpu,
-					  .ticks = sample->ticks };
+	for (uint32_t i = 0; rc >= 0 && graph->frames && i < stacks->sample_count; i++) {
+		const struct rp_resolved_sample *sample = &stacks->samples[i];
+		struct rp_stack stack = { .frames = frames, .ticks = sample->ticks };
 
-		if (paths->tasks)
-			stack.task = rp_names_at(paths->tasks, sample->task);
-		for (uint32_t link = sample->frame; link != RP_NONE;
-		     link = paths->links[link].caller)
-			frames[stack.depth++] = &graph->frames[graph->frame_of_link[link]];
+		if (!sample->ticks)
+			continue;
+		if (sample->labels != RP_NONE) {
+			const struct rp_labels *labels =
+				rp_labels_at(stacks->table, sample->labels);
+
+			stack.task_id = labels->of[RP_LABEL_TASK];
+			stack.task = rp_label_text(stacks->table, stack.task_id);
+			stack.cpu = labels->of[RP_LABEL_CPU];
+		}
+		for (uint32_t frame = sample->frame; frame != RP_NONE;
+		     frame = stacks->frames[frame].caller)
+			frames[stack.depth++] = &graph->frames[graph->frame_ids[frame]];
 		rc = visit(user, &stack);
 	}
-	return rc < 0 ? rc : 0;
+	return rp_walk_status(rc);
 }
 
 int rp_graph_calls(const struct rp_graph *graph,
@@ -103,17 +147,18 @@ int rp_graph_calls(const struct rp_graph *graph,
 
 	for (uint32_t i = 0; rc >= 0 && i < graph->call_count; i++)
 		rc = visit(user, &graph->calls[i]);
-	return rc < 0 ? rc : 0;
+	return rp_walk_status(rc);
 }
 
-static void compare_node(const struct rp_graph *graph, const struct rp_tallied *tally,
+/* Fills in what a node of a diff's tree has beyond a plain one. */
+static void compare_node(const struct rp_graph *graph, const struct rp_observation *seen,
 			 struct rp_node *node)
 {
-	const double base = rp_judge_value(graph->judge, tally, RP_BASE);
-	const double now = rp_judge_value(graph->judge, tally, RP_NOW);
+	const double base = rp_test_value(graph->test, seen, RP_BASE);
+	const double now = rp_test_value(graph->test, seen, RP_NOW);
 
-	node->base_inclusive = tally->sides[RP_BASE].ticks;
-	if (rp_judge_differs(graph->judge, tally, graph->threshold))
+	node->base_inclusive = seen->of[RP_BASE].ticks;
+	if (rp_test_differs(graph->test, seen, graph->threshold))
 		node->change = (now - base) / (now > base ? now : base);
 }
 
@@ -121,23 +166,23 @@ int rp_graph_tree(const struct rp_graph *graph,
 		  int (*visit)(void *user, const struct rp_node *node), void *user)
 {
 	const struct rp_tree *tree = &graph->tree;
-	uint32_t ends[RP_DEPTH_MAX + 1]; /* of the branches that the walk is inside */
-	size_t depth = 0;
+	const uint64_t least = least_ticks(graph);
+	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
 	int rc = 0;
 
-	for (uint32_t i = 0; rc >= 0 && i < tree->count; i++) {
-		const struct rp_branch *branch = &tree->branches[i];
-		struct rp_node node = { .function = &graph->functions[branch->function],
-					.ticks = branch->ticks,
-					.inclusive = branch->inclusive };
+	if (graph->options.omit & RP_GRAPH_TREE)
+		return 0;
+	while (rc >= 0 && rp_walk_next(tree, &walk, tree->links[walk.node].total >= least)) {
+		struct rp_node node = {
+			.function = &graph->functions[rp_node_function(tree, walk.node)],
+			.depth = walk.depth - 1,
+			.ticks = rp_node_ticks(tree, walk.node),
+			.inclusive = tree->links[walk.node].total,
+		};
 
-		while (depth && ends[depth - 1] <= i)
-			depth--;
-		node.depth = depth;
-		ends[depth++] = branch->end;
-		if (graph->tallies)
-			compare_node(graph, &graph->tallies[branch->node], &node);
+		if (graph->test)
+			compare_node(graph, &graph->observations[walk.node], &node);
 		rc = visit(user, &node);
 	}
-	return rc < 0 ? rc : 0;
+	return rp_walk_status(rc);
 }

@@ -5,44 +5,62 @@
 #include "call-tree.h"
 #include "significance.h"
 
+/* A call tree, with the public descriptions of its functions, frames and calls. */
 struct rp_graph {
-	struct rp_function *functions; /* and after them the tasks, if the tree has those */
-	uint32_t function_count, task_count;
+	struct rp_graph_options options;
+	struct rp_function *functions; /* followed by the groups, if the tree has those */
+	uint32_t function_count;
 	const struct rp_function *focus;
 	struct rp_names unique_names;
 	struct rp_tree tree;
 
-	/* Of a plain report. */
-	struct rp_paths paths;
-	struct rp_frame *frames;
+	/* Only the graph of a plain report has these. */
+	struct rp_stacks stacks;
+	struct rp_groups groups;
+	struct rp_frame *frames; /* one for each distinct position */
 	uint32_t frame_count;
-	uint32_t *frame_of_link;
+	uint32_t *frame_ids; /* for each frame of the stacks */
 	struct rp_call *calls;
 	uint32_t call_count;
 
-	/* Of a diff. */
-	const struct rp_judge *judge;
-	struct rp_tallied *tallies; /* for each node of the tree, as it grew */
+	/* Only the graph of a diff has these. */
+	const struct rp_test *test;
+	struct rp_observation *observations; /* for each node */
 	double threshold;
 };
 
-/* Each leaves a finished tree. */
+/* Fills the functions and the tree of a diff's graph. */
+int rp_graph_of_diff(struct rp_graph *graph, const struct rp_diff *diff, struct rp_error *err);
+
+/* Fills the graph of a plain report. */
 int rp_graph_of_report(struct rp_graph *graph, const struct rp_report *report,
-		       const struct rp_graph_options *options, struct rp_error *err);
-int rp_graph_of_diff(struct rp_graph *graph, const struct rp_diff *diff,
-		     const struct rp_graph_options *options, struct rp_error *err);
+		       struct rp_error *err);
 
-/* calls.c: fills the calls and the functions' ticks from the finished tree. */
-int rp_graph_count(struct rp_graph *graph, struct rp_error *err);
+/* Resolves a subject's stacks, and keeps those that the graph's options choose. */
+static inline int rp_graph_resolve(const struct rp_graph *graph, struct rp_stacks *stacks,
+				   const struct rp_subject *subject, struct rp_error *err)
+{
+	const struct rp_options filter = { .include = graph->options.through,
+					   .exclude = graph->options.avoid };
 
-/* graph-names.c */
+	if (rp_stacks_resolve(stacks, subject, err))
+		return -1;
+	return rp_stacks_filter(stacks, &filter, err);
+}
 
-/* Describes a symbol of a map, or a special, as the next function. */
-void rp_graph_add_function(struct rp_graph *graph, const struct rp_map *map, uint32_t symbol);
-int rp_graph_tell_namesakes_apart(struct rp_graph *graph, struct rp_error *err);
+/* Describes a symbol or a special as the graph's next function. */
+static inline struct rp_function *rp_graph_add_function(struct rp_graph *graph,
+							const struct rp_map *map, uint32_t symbol)
+{
+	struct rp_function *function = &graph->functions[graph->function_count];
 
-/* Finishes the tree, with siblings in the order that the options ask for. */
-int rp_graph_order(struct rp_graph *graph, const struct rp_graph_options *options,
-		   struct rp_error *err);
+	function->id = graph->function_count++;
+	function->name = function->unique_name = rp_row_name(map, symbol);
+	if (symbol < map->count) {
+		function->segment = rp_map_segment_at(map, map->symbols[symbol].at);
+		function->offset = map->symbols[symbol].at - function->segment->position;
+	}
+	return function;
+}
 
 #endif

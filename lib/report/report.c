@@ -1,7 +1,7 @@
-/* A report's life: its rows are attributed, chosen and put in order. */
+/* Making a report: its rows are attributed, chosen and put in order. */
 #include <stdlib.h>
 
-#include "report.h"
+#include "call-tree.h"
 
 struct ordering {
 	const struct rp_report *report;
@@ -37,27 +37,63 @@ static void sort_rows(struct rp_report *report, enum rp_sort sort)
 			compare_claims, &by);
 }
 
+/* Finds each row's main caller: by the ticks that end in the row, or by all that pass through. */
+static int find_callers(struct rp_report *report, const struct rp_tree *tree, bool by_inclusive,
+			struct rp_error *err)
+{
+	const uint32_t symbols = rp_special(report->subject.map, RP_SPECIALS);
+	bool *is_row = rp_report_rows(report, err);
+	struct rp_buffer edges = { 0 };
+
+	if (is_row && rp_tree_calls(tree, symbols, is_row, &edges, err) == 0)
+		report->callers = rp_alloc(symbols, sizeof(*report->callers), err);
+	for (size_t i = 0; report->callers && i < edges.used / sizeof(struct rp_edge); i++) {
+		const struct rp_edge *edge = (const struct rp_edge *)edges.data + i;
+		const uint64_t ticks = by_inclusive ? edge->ticks : edge->own;
+		struct rp_pair *best = &report->callers[edge->callee];
+
+		if (edge->caller == RP_NONE || edge->caller == edge->callee)
+			continue;
+		if (ticks > best->value || (ticks == best->value && edge->caller < best->key))
+			*best = (struct rp_pair){ edge->caller, ticks };
+	}
+	free(edges.data);
+	free(is_row);
+	return report->callers ? 0 : -1;
+}
+
 static int make_rows(struct rp_report *report, const struct rp_map *map,
 		     const struct rp_options *options, struct rp_error *err)
 {
 	const bool by_inclusive = options->sort == RP_SORT_INCLUSIVE;
 	struct rp_subject *subject = &report->subject;
+	struct rp_tree tree = { 0 };
+	int rc = -1;
 
 	subject->map = rp_profile_view(subject->profile, map, &subject->made_map, err);
-	if (!subject->map || rp_subject_group(subject, options->by, err))
-		return -1;
-	if (subject->profile->stacks &&
-	    rp_lineage_trace(&report->lineage, subject, by_inclusive, err))
-		return -1;
-	if (rp_attribute(subject, options, by_inclusive ? report->lineage.inclusive : NULL,
-			 &report->summary, &report->claims, err))
-		return -1;
+	if (!subject->map || rp_subject_group(subject, options, err))
+		goto out;
+	if (subject->profile->samples && (by_inclusive || !(options->flags & RP_NO_INCLUSIVE))) {
+		if (rp_tree_of(&tree, subject, NULL, err))
+			goto out;
+		report->costs = rp_tree_costs(&tree, subject->map->count + RP_SPECIALS, err);
+		if (!report->costs)
+			goto out;
+	}
+	if (rp_attribute(subject, options, by_inclusive ? report->costs : NULL, &report->summary,
+			 &report->claims, err))
+		goto out;
 	if (options->top) {
 		sort_rows(report, by_inclusive ? RP_SORT_INCLUSIVE : RP_SORT_TICKS);
 		report->summary.rows = (size_t)rp_min(report->summary.rows, options->top);
 	}
 	sort_rows(report, options->sort);
-	return 0;
+	rc = 0;
+	if (report->costs && !(options->flags & (RP_NO_INCLUSIVE | RP_NO_CALLERS)))
+		rc = find_callers(report, &tree, by_inclusive, err);
+out:
+	rp_tree_free(&tree);
+	return rc;
 }
 
 struct rp_report *rp_report_new(const struct rp_map *map, const struct rp_profile *profile,
@@ -89,8 +125,8 @@ void rp_report_free(struct rp_report *report)
 		report->free_diff(report->diff);
 	rp_subject_free(&report->subject);
 	free(report->claims);
-	free(report->lineage.inclusive);
-	free(report->lineage.callers);
+	free(report->costs);
+	free(report->callers);
 	free(report->changes);
 	free(report);
 }

@@ -19,7 +19,7 @@ struct rp_claim {
 	struct rp_stake head, tail;
 };
 
-/* A profile with the map that names its ticks, and whatever had to be made for that. */
+/* A profile and the map that names its ticks. Either is borrowed, or was made for the report. */
 struct rp_subject {
 	const struct rp_map *map;
 	const struct rp_profile *profile;
@@ -27,10 +27,17 @@ struct rp_subject {
 	struct rp_profile *made_profile;
 };
 
-/* What the stacks say about each symbol of the map. Both are NULL if there are none. */
-struct rp_lineage {
-	uint64_t *inclusive;
-	uint32_t *callers; /* a symbol, or RP_NONE */
+/* The rows that are no symbol of the map are numbered on from its count. */
+enum rp_special {
+	RP_SPECIAL_UNKNOWN,
+	RP_SPECIAL_MISSING,
+	RP_SPECIAL_OTHER,
+	RP_SPECIALS,
+};
+
+/* The ticks of one function. Recursion counts once. */
+struct rp_cost {
+	uint64_t own, inclusive;
 };
 
 struct rp_diff;
@@ -39,41 +46,85 @@ struct rp_report {
 	struct rp_summary summary;
 	enum rp_bins bins;
 
-	/* Of a plain report. */
+	/* Only a plain report has these. */
 	struct rp_subject subject;
 	struct rp_claim *claims; /* summary.rows of them */
-	struct rp_lineage lineage;
+	struct rp_cost *costs;	 /* for each symbol; NULL if they were not computed */
+	struct rp_pair *callers; /* for each symbol its main caller and that one's ticks, or NULL */
 
-	/* Of a diff. */
+	/* Only a diff has these. */
 	struct rp_change *changes; /* summary.rows of them */
 	struct rp_diff *diff;
 	void (*free_diff)(struct rp_diff *diff);
 };
 
-/* Which of the options' filters some name has matched so far. */
-struct rp_matches {
-	bool name, include, exclude;
+/* The parts of a filter that a symbol matches. */
+enum rp_match {
+	RP_MATCHES_NAME = 1 << 0,
+	RP_MATCHES_INCLUDE = 1 << 1,
+	RP_MATCHES_EXCLUDE = 1 << 2,
 };
 
 /*
- * Fills the summary, and the chosen rows' claims in address order. The caller frees those, always.
- * Unless it is NULL, a symbol gets a row without ticks if its item in also is not 0.
+ * Fills the summary, and the chosen rows' claims in address order. The caller frees those, also
+ * after a failure. With costs, a symbol that is only a caller gets a row too.
  */
 int rp_attribute(const struct rp_subject *subject, const struct rp_options *options,
-		 const uint64_t *also, struct rp_summary *summary, struct rp_claim **claims,
+		 const struct rp_cost *costs, struct rp_summary *summary, struct rp_claim **claims,
 		 struct rp_error *err);
 
-/* Turns the subject into one whose symbols are the tasks, the CPUs or the modules. */
-int rp_subject_group(struct rp_subject *subject, enum rp_by by, struct rp_error *err);
+/* Fails unless the profile can be grouped in this way. */
+int rp_groups_check(const struct rp_profile *profile, enum rp_by by, struct rp_error *err);
 
-/* A caller is chosen by the ticks that end in the symbol, or by all that pass through it. */
-int rp_lineage_trace(struct rp_lineage *lineage, const struct rp_subject *subject,
-		     bool by_inclusive, struct rp_error *err);
+/* Turns the subject into one whose symbols are the groups of options->by. */
+int rp_subject_group(struct rp_subject *subject, const struct rp_options *options,
+		     struct rp_error *err);
 
-void rp_filter_name(const struct rp_options *options, const char *name, struct rp_matches *matches);
-void rp_filter_symbol(const struct rp_options *options, const struct rp_map *map, size_t index,
-		      struct rp_matches *matches);
-bool rp_filter_passes(const struct rp_options *options, const struct rp_matches *matches);
+/* The name of a symbol or a special. */
+const char *rp_row_name(const struct rp_map *map, uint32_t symbol);
+
+/* Returns the bits of enum rp_match for a symbol or a special. */
+uint8_t rp_filter_match(const struct rp_options *filter, const struct rp_map *map, uint32_t index);
+
+static inline bool rp_filter_is_set(const struct rp_options *filter)
+{
+	return filter->name || filter->include.count || filter->exclude.count;
+}
+
+static inline bool rp_filter_passes(const struct rp_options *filter, uint8_t matches)
+{
+	return (!filter->name || (matches & RP_MATCHES_NAME)) &&
+	       (!filter->include.count || (matches & RP_MATCHES_INCLUDE)) &&
+	       !(matches & RP_MATCHES_EXCLUDE);
+}
+
+/* Whether a row with these matches is shown. A filter that chose stacks does not choose rows. */
+static inline bool rp_row_passes(const struct rp_options *options, uint8_t matches)
+{
+	return (options->by && (options->flags & RP_FILTER_STACKS)) ||
+	       rp_filter_passes(options, matches);
+}
+
+static inline uint32_t rp_special(const struct rp_map *map, enum rp_special special)
+{
+	return (uint32_t)map->count + special;
+}
+
+/* What a walk returns after its last callback has returned this. */
+static inline int rp_walk_status(int rc)
+{
+	return rc < 0 ? rc : 0;
+}
+
+/* Returns for each symbol and special whether it is one of the rows, for the caller to free. */
+static inline bool *rp_report_rows(const struct rp_report *report, struct rp_error *err)
+{
+	bool *is_row = rp_alloc(report->subject.map->count + RP_SPECIALS, sizeof(*is_row), err);
+
+	for (size_t i = 0; is_row && i < report->summary.rows; i++)
+		is_row[report->claims[i].symbol] = true;
+	return is_row;
+}
 
 static inline void rp_subject_free(struct rp_subject *subject)
 {
@@ -117,7 +168,7 @@ static inline double rp_claim_load(const struct rp_summary *summary, const struc
 static inline uint64_t rp_claim_inclusive(const struct rp_report *report,
 					  const struct rp_claim *claim)
 {
-	return report->lineage.inclusive ? report->lineage.inclusive[claim->symbol] : claim->ticks;
+	return report->costs ? report->costs[claim->symbol].inclusive : claim->ticks;
 }
 
 #endif

@@ -77,42 +77,42 @@ static bool are_commands(struct rp_runs runs)
 	return true;
 }
 
-void rp_judge_init(struct rp_judge *judge, const struct rp_runs sides[RP_SIDES],
-		   const struct rp_profile *const sums[RP_SIDES])
+void rp_test_init(struct rp_test *test, const struct rp_runs inputs[RP_SIDES],
+		  const struct rp_profile *const sums[RP_SIDES])
 {
-	struct rp_comparison *comparison = &judge->comparison;
+	struct rp_comparison *comparison = &test->comparison;
 
 	comparison->why_shares = why_shares(sums);
-	comparison->per_run = are_commands(sides[RP_BASE]) && are_commands(sides[RP_NOW]);
-	comparison->base_runs = sides[RP_BASE].count;
-	comparison->runs = sides[RP_NOW].count;
+	comparison->per_run = are_commands(inputs[RP_BASE]) && are_commands(inputs[RP_NOW]);
+	comparison->base_runs = inputs[RP_BASE].count;
+	comparison->runs = inputs[RP_NOW].count;
 	for (enum rp_side side = RP_BASE; side < RP_SIDES; side++) {
-		judge->all[side] = rp_profile_all(sums[side]);
-		judge->worth[side] = rp_judge_worth(judge, sums[side]);
+		test->all[side] = rp_profile_all(sums[side]);
+		test->tick_weight[side] = rp_test_tick_weight(test, sums[side]);
 	}
 }
 
-double rp_judge_worth(const struct rp_judge *judge, const struct rp_profile *profile)
+double rp_test_tick_weight(const struct rp_test *test, const struct rp_profile *profile)
 {
 	const struct rp_origin *origin = &profile->origin;
 	const double tick_ms = (double)origin->tick_ns / NS_PER_MS;
 
-	if (judge->comparison.why_shares)
+	if (test->comparison.why_shares)
 		return rp_share_percent(1, rp_profile_all(profile));
-	if (judge->comparison.per_run)
+	if (test->comparison.per_run)
 		return tick_ms / (double)origin->runs;
 	return tick_ms * NS_PER_SECOND / (double)rp_max(origin->duration_ns, 1);
 }
 
-static size_t runs_of(const struct rp_judge *judge, enum rp_side side)
+static size_t runs_of(const struct rp_test *test, enum rp_side side)
 {
-	return side == RP_BASE ? judge->comparison.base_runs : judge->comparison.runs;
+	return side == RP_BASE ? test->comparison.base_runs : test->comparison.runs;
 }
 
 /* Of the spread between runs, or 0 if there are too few. The smaller side sets them. */
-static size_t degrees_of_freedom(const struct rp_judge *judge)
+static size_t degrees_of_freedom(const struct rp_test *test)
 {
-	const size_t fewest = (size_t)rp_min(runs_of(judge, RP_BASE), runs_of(judge, RP_NOW));
+	const size_t fewest = (size_t)rp_min(runs_of(test, RP_BASE), runs_of(test, RP_NOW));
 
 	return fewest >= FEWEST_RUNS ? 2 * (fewest - 1) : 0;
 }
@@ -122,43 +122,43 @@ struct estimate {
 	double mean[RP_SIDES], variance[RP_SIDES];
 };
 
-static struct estimate by_spread(const struct rp_judge *judge, const struct rp_tallied *thing)
+static struct estimate by_spread(const struct rp_test *test, const struct rp_observation *row)
 {
 	struct estimate estimate;
 
 	for (enum rp_side side = RP_BASE; side < RP_SIDES; side++) {
-		const struct rp_tally *tally = &thing->sides[side];
-		const double runs = (double)runs_of(judge, side);
-		const double scatter = tally->squares - tally->sum * tally->sum / runs;
+		const struct rp_side_ticks *seen = &row->of[side];
+		const double runs = (double)runs_of(test, side);
+		const double scatter = seen->squares - seen->sum * seen->sum / runs;
 
-		estimate.mean[side] = rp_judge_value(judge, thing, side);
+		estimate.mean[side] = rp_test_value(test, row, side);
 		estimate.variance[side] = scatter > 0 ? scatter / (runs - 1) / runs : 0;
 	}
 	return estimate;
 }
 
 /* The variance of a count is the count. */
-static struct estimate by_sampling(const struct rp_judge *judge, const struct rp_tallied *thing)
+static struct estimate by_sampling(const struct rp_test *test, const struct rp_observation *row)
 {
 	struct estimate estimate;
 
 	for (enum rp_side side = RP_BASE; side < RP_SIDES; side++) {
-		estimate.mean[side] = rp_judge_value(judge, thing, side);
-		estimate.variance[side] = estimate.mean[side] * judge->worth[side];
+		estimate.mean[side] = rp_test_value(test, row, side);
+		estimate.variance[side] = estimate.mean[side] * test->tick_weight[side];
 	}
 	return estimate;
 }
 
-static bool beats_spread(const struct rp_judge *judge, const struct rp_tallied *thing,
+static bool beats_spread(const struct rp_test *test, const struct rp_observation *row,
 			 double threshold)
 {
-	const size_t degrees = degrees_of_freedom(judge);
+	const size_t degrees = degrees_of_freedom(test);
 	struct estimate estimate;
 	double error;
 
 	if (!degrees)
 		return true;
-	estimate = by_spread(judge, thing);
+	estimate = by_spread(test, row);
 	error = rp_square_root(estimate.variance[RP_BASE] + estimate.variance[RP_NOW]);
 	return error == 0 ||
 	       rp_student_tails((estimate.mean[RP_NOW] - estimate.mean[RP_BASE]) / error, degrees) <
@@ -166,56 +166,55 @@ static bool beats_spread(const struct rp_judge *judge, const struct rp_tallied *
 }
 
 /* How many ticks a side's could have been among. For time that is in proportion to its length. */
-static double trials(const struct rp_judge *judge, enum rp_side side)
+static double trials(const struct rp_test *test, enum rp_side side)
 {
-	if (judge->comparison.why_shares)
-		return (double)judge->all[side];
-	return RARE * ((double)judge->all[RP_BASE] + (double)judge->all[RP_NOW]) *
-	       (judge->worth[RP_BASE] + judge->worth[RP_NOW]) / judge->worth[side];
+	if (test->comparison.why_shares)
+		return (double)test->all[side];
+	return RARE * ((double)test->all[RP_BASE] + (double)test->all[RP_NOW]) *
+	       (test->tick_weight[RP_BASE] + test->tick_weight[RP_NOW]) / test->tick_weight[side];
 }
 
 /* Whether one side is above the other even at its lowest, with the other at its highest. */
-static bool is_above(const struct rp_judge *judge, const struct rp_tallied *thing,
+static bool is_above(const struct rp_test *test, const struct rp_observation *row,
 		     enum rp_side side, double threshold)
 {
 	const enum rp_side other = side == RP_BASE ? RP_NOW : RP_BASE;
-	const struct rp_tally *tally = &thing->sides[side];
-	const double low = (double)(tally->ticks - (judge->same_bins ? 0 : tally->shared));
-	const double high = (double)thing->sides[other].ticks;
+	const struct rp_side_ticks *seen = &row->of[side];
+	const double low = (double)(seen->ticks - (test->same_bins ? 0 : seen->shared));
+	const double high = (double)row->of[other].ticks;
 
-	return low * judge->worth[side] > high * judge->worth[other] &&
-	       rp_chance_of_difference(low, trials(judge, side), high, trials(judge, other)) <
+	return low * test->tick_weight[side] > high * test->tick_weight[other] &&
+	       rp_chance_of_difference(low, trials(test, side), high, trials(test, other)) <
 		       threshold;
 }
 
-static bool can_tell(const struct rp_judge *judge, const struct rp_tallied *thing)
+static bool can_tell(const struct rp_test *test, const struct rp_observation *row)
 {
-	const uint64_t base = thing->sides[RP_BASE].ticks, now = thing->sides[RP_NOW].ticks;
+	const uint64_t base = row->of[RP_BASE].ticks, now = row->of[RP_NOW].ticks;
 
-	if (judge->comparison.why_shares)
+	if (test->comparison.why_shares)
 		return base || now;
 	return base >= FEWEST_TELLING_TICKS || now >= FEWEST_TELLING_TICKS - base;
 }
 
 /* Bonferroni's correction. What is too small to be tested does not make the test stricter. */
-double rp_judge_threshold(const struct rp_judge *judge, const struct rp_tallied *list, size_t count)
+double rp_test_threshold(const struct rp_test *test, const struct rp_observation *list,
+			 size_t count)
 {
 	size_t tested = 0;
 
 	for (size_t i = 0; i < count; i++)
-		tested += can_tell(judge, &list[i]);
+		tested += can_tell(test, &list[i]);
 	return FALSE_ALARM_RATE / (double)rp_max(tested, 1);
 }
 
-bool rp_judge_differs(const struct rp_judge *judge, const struct rp_tallied *thing,
-		      double threshold)
+bool rp_test_differs(const struct rp_test *test, const struct rp_observation *row, double threshold)
 {
-	if (!can_tell(judge, thing))
+	if (!can_tell(test, row))
 		return false;
-	if (!is_above(judge, thing, RP_BASE, threshold) &&
-	    !is_above(judge, thing, RP_NOW, threshold))
+	if (!is_above(test, row, RP_BASE, threshold) && !is_above(test, row, RP_NOW, threshold))
 		return false;
-	return beats_spread(judge, thing, threshold);
+	return beats_spread(test, row, threshold);
 }
 
 struct interval {
@@ -243,22 +242,22 @@ static double as_change(double ratio)
 	return isfinite(ratio) ? 100 * (ratio - 1) : NAN;
 }
 
-void rp_judge_conclude(struct rp_judge *judge, const struct rp_tallied *total)
+void rp_test_conclude(struct rp_test *test, const struct rp_observation *total)
 {
-	struct rp_comparison *comparison = &judge->comparison;
-	const size_t degrees = degrees_of_freedom(judge);
+	struct rp_comparison *comparison = &test->comparison;
+	const size_t degrees = degrees_of_freedom(test);
 	struct interval ratios;
 
 	comparison->base_ms = comparison->ms = NAN;
 	comparison->change_percent = comparison->low = comparison->high = NAN;
 	if (comparison->why_shares)
 		return;
-	comparison->base_ms = rp_judge_value(judge, total, RP_BASE);
-	comparison->ms = rp_judge_value(judge, total, RP_NOW);
-	ratios = ratio_interval(by_sampling(judge, total), RP_Z_95);
+	comparison->base_ms = rp_test_value(test, total, RP_BASE);
+	comparison->ms = rp_test_value(test, total, RP_NOW);
+	ratios = ratio_interval(by_sampling(test, total), RP_Z_95);
 	if (degrees) {
 		const struct interval spread =
-			ratio_interval(by_spread(judge, total), rp_student_95(degrees));
+			ratio_interval(by_spread(test, total), rp_student_95(degrees));
 
 		ratios.low = spread.low < ratios.low ? spread.low : ratios.low;
 		ratios.high = spread.high > ratios.high ? spread.high : ratios.high;

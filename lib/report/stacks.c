@@ -1,163 +1,140 @@
-/* From a profile's stacks or bins to stacks of symbols. */
+/* From a profile's sample table or histogram to stacks of symbols. */
 #include <stdlib.h>
 
 #include "stacks.h"
 
-enum mark {
-	SEEN = 1 << 0,
-	WANTED = 1 << 1,
-	AVOIDED = 1 << 2,
-};
-
-const char *rp_link_name(const struct rp_map *map, uint32_t symbol)
+static int allocate(struct rp_stacks *stacks, size_t frames, size_t samples, struct rp_error *err)
 {
-	static const char names[RP_SPECIALS][10] = { RP_UNKNOWN, RP_MISSING, RP_OTHER };
-
-	return symbol < map->count ? rp_map_name(map, symbol) : names[symbol - map->count];
-}
-
-void rp_filter_link(const struct rp_options *options, const struct rp_map *map, uint32_t symbol,
-		    struct rp_matches *matches)
-{
-	if (symbol < map->count)
-		rp_filter_symbol(options, map, symbol, matches);
-	else
-		rp_filter_name(options, rp_link_name(map, symbol), matches);
-}
-
-static int make_room(struct rp_paths *paths, size_t links, size_t samples, struct rp_error *err)
-{
-	paths->links = rp_alloc(links + RP_SPECIALS, sizeof(*paths->links), err);
-	if (paths->links)
-		paths->samples = rp_alloc(samples + RP_SPECIALS, sizeof(*paths->samples), err);
-	return paths->samples ? 0 : -1;
-}
-
-static void add_root(struct rp_paths *paths, uint32_t symbol, uint64_t position, uint64_t ticks)
-{
-	if (ticks)
-		paths->samples[paths->sample_count++] =
-			(struct rp_sample){ .frame = paths->link_count, .ticks = ticks };
-	paths->links[paths->link_count++] = (struct rp_link){ RP_NONE, symbol, position };
-}
-
-static int take_stacks(struct rp_paths *paths, const struct rp_subject *subject,
-		       struct rp_error *err)
-{
-	const struct rp_stacks *stacks = subject->profile->stacks;
-
-	if (make_room(paths, rp_table_count(&stacks->frames), rp_table_count(&stacks->samples),
-		      err))
+	stacks->frames = rp_alloc_block((frames + RP_SPECIALS) * sizeof(*stacks->frames), err);
+	if (!stacks->frames)
 		return -1;
-	paths->tasks = &stacks->tasks;
-	paths->link_count = rp_table_count(&stacks->frames);
-	paths->sample_count = rp_table_count(&stacks->samples);
-	for (uint32_t i = 0; i < paths->link_count; i++) {
-		const uint32_t position = rp_frame_position(stacks, i);
-
-		/* Where no symbol covers the position, this is RP_SPECIAL_UNKNOWN's number. */
-		const uint32_t symbol = (uint32_t)rp_map_cover(subject->map, position);
-
-		paths->links[i] = (struct rp_link){ rp_frame_caller(stacks, i), symbol, position };
-	}
-	for (uint32_t i = 0; i < paths->sample_count; i++)
-		paths->samples[i] = rp_sample_at(stacks, i);
-	return 0;
+	stacks->samples = rp_alloc_block((samples + RP_SPECIALS) * sizeof(*stacks->samples), err);
+	return stacks->samples ? 0 : -1;
 }
 
-static void take_claim(struct rp_paths *paths, const struct rp_subject *subject,
-		       const struct rp_claim *claim)
+/* Adds a stack of one frame. */
+static void add_root(struct rp_stacks *stacks, uint32_t symbol, uint64_t ticks)
+{
+	stacks->samples[stacks->sample_count++] =
+		(struct rp_resolved_sample){ stacks->frame_count, RP_NONE, ticks };
+	stacks->frames[stacks->frame_count++] = (struct rp_resolved_frame){ RP_NONE, symbol };
+}
+
+static int resolve_table(struct rp_stacks *stacks, struct rp_error *err)
+{
+	const struct rp_samples *table = stacks->table;
+	struct rp_table symbols = { 0 }; /* by position: a lookup is quicker than a search */
+	int rc = -1;
+
+	if (allocate(stacks, rp_table_count(&table->frames), rp_table_count(&table->rows), err))
+		goto out;
+	stacks->frame_count = rp_table_count(&table->frames);
+	for (uint32_t i = 0; i < stacks->frame_count; i++) {
+		const uint32_t known = rp_table_count(&symbols);
+		struct rp_pair *symbol = rp_table_get(&symbols, rp_frame_position(table, i), err);
+
+		if (!symbol)
+			goto out;
+
+		/* Where no symbol covers the position, this is the index of RP_SPECIAL_UNKNOWN. */
+		if (rp_table_count(&symbols) > known)
+			symbol->value = rp_map_cover(stacks->map, symbol->key);
+		stacks->frames[i].caller = rp_frame_caller(table, i);
+		stacks->frames[i].symbol = (uint32_t)symbol->value;
+	}
+	stacks->sample_count = rp_table_count(&table->rows);
+	for (uint32_t i = 0; i < stacks->sample_count; i++) {
+		const struct rp_sample sample = rp_sample_at(table, i);
+
+		stacks->samples[i] =
+			(struct rp_resolved_sample){ sample.frame, sample.labels, sample.count };
+	}
+	rc = 0;
+out:
+	rp_table_free(&symbols);
+	return rc;
+}
+
+/* Each bin goes to the symbol that covers most of it. */
+static int resolve_bins(struct rp_stacks *stacks, const struct rp_subject *subject,
+			struct rp_error *err)
 {
 	const struct rp_counts *counts = &subject->profile->counts;
-	const uint64_t start = subject->map->symbols[claim->symbol].at;
-
-	for (size_t i = claim->first_busy; rp_claim_reaches(claim, counts, i); i++) {
-		const uint64_t position = (uint64_t)counts->index[i] << subject->profile->shift;
-
-		if (rp_claim_stake(claim, counts->index[i]).primary)
-			add_root(paths, claim->symbol, rp_max(position, start), counts->ticks[i]);
-	}
-}
-
-static int take_bins(struct rp_paths *paths, const struct rp_subject *subject, struct rp_error *err)
-{
-	const size_t busy = subject->profile->counts.busy;
 	struct rp_claim *claims = NULL;
 	struct rp_summary summary;
+	int rc = -1;
 
-	if (make_room(paths, busy, busy, err) ||
-	    rp_attribute(subject, &(struct rp_options){ 0 }, NULL, &summary, &claims, err)) {
-		free(claims);
-		return -1;
+	stacks->positions = rp_alloc(counts->busy, sizeof(*stacks->positions), err);
+	if (!stacks->positions || allocate(stacks, counts->busy, counts->busy, err) ||
+	    rp_attribute(subject, &(struct rp_options){ 0 }, NULL, &summary, &claims, err))
+		goto out;
+	for (size_t row = 0; row < summary.rows; row++) {
+		const struct rp_claim *claim = &claims[row];
+
+		for (size_t i = claim->first_busy; rp_claim_reaches(claim, counts, i); i++) {
+			if (!rp_claim_stake(claim, counts->index[i]).primary)
+				continue;
+			stacks->positions[stacks->frame_count] =
+				rp_max((uint64_t)counts->index[i] << subject->profile->shift,
+				       stacks->map->symbols[claim->symbol].at);
+			add_root(stacks, claim->symbol, counts->ticks[i]);
+		}
 	}
-	for (size_t i = 0; i < summary.rows; i++)
-		take_claim(paths, subject, &claims[i]);
-	add_root(paths, rp_special(subject->map, RP_SPECIAL_UNKNOWN), 0, summary.unknown);
-	add_root(paths, rp_special(subject->map, RP_SPECIAL_MISSING), 0, summary.missing);
+	add_root(stacks, rp_special(stacks->map, RP_SPECIAL_UNKNOWN), summary.unknown);
+	rc = 0;
+out:
 	free(claims);
+	return rc;
+}
+
+int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
+		      struct rp_error *err)
+{
+	*stacks = (struct rp_stacks){ .map = subject->map, .table = subject->profile->samples };
+	if (stacks->table && resolve_table(stacks, err))
+		return -1;
+	if (!stacks->table && resolve_bins(stacks, subject, err))
+		return -1;
+	add_root(stacks, rp_special(stacks->map, RP_SPECIAL_MISSING),
+		 rp_profile_missing(subject->profile));
+	add_root(stacks, rp_special(stacks->map, RP_SPECIAL_OTHER), 0);
 	return 0;
 }
 
-int rp_paths_make(struct rp_paths *paths, const struct rp_subject *subject, struct rp_error *err)
+int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,
+		     struct rp_error *err)
 {
-	const bool sampled = subject->profile->stacks != NULL;
+	const size_t symbols = stacks->map->count + RP_SPECIALS;
+	const uint8_t looked_up = 0x80; /* beside the bits of enum rp_match */
+	uint8_t *of_symbol, *of_frame;
 
-	*paths = (struct rp_paths){ 0 };
-	if (sampled && take_stacks(paths, subject, err))
-		return -1;
-	if (!sampled && take_bins(paths, subject, err))
-		return -1;
-	add_root(paths, rp_special(subject->map, RP_SPECIAL_OTHER), 0, 0);
-	return 0;
-}
-
-static uint8_t marks_of(const struct rp_map *map, uint32_t symbol,
-			const struct rp_graph_options *options)
-{
-	const struct rp_options filter = { .include = options->through, .exclude = options->avoid };
-	struct rp_matches matches = { 0 };
-	uint8_t marks = SEEN;
-
-	rp_filter_link(&filter, map, symbol, &matches);
-	if (matches.include || !options->through.count)
-		marks |= WANTED;
-	if (matches.exclude)
-		marks |= AVOIDED;
-	return marks;
-}
-
-int rp_paths_filter(struct rp_paths *paths, const struct rp_map *map,
-		    const struct rp_graph_options *options, struct rp_error *err)
-{
-	const size_t symbols = map->count + RP_SPECIALS;
-	uint8_t *of_symbol, *of_link;
-	uint32_t kept = 0;
-
-	if (!options->through.count && !options->avoid.count)
+	if (!rp_filter_is_set(filter))
 		return 0;
-	of_symbol = rp_alloc(symbols + paths->link_count, 1, err);
+	of_symbol = rp_alloc(symbols + stacks->frame_count, 1, err);
 	if (!of_symbol)
 		return -1;
-	of_link = of_symbol + symbols;
-	for (uint32_t i = 0; i < paths->link_count; i++) {
-		const struct rp_link *link = &paths->links[i];
+	of_frame = of_symbol + symbols;
+	for (uint32_t i = 0; i < stacks->frame_count; i++) {
+		const struct rp_resolved_frame *frame = &stacks->frames[i];
 
-		if (!of_symbol[link->symbol])
-			of_symbol[link->symbol] = marks_of(map, link->symbol, options);
-		of_link[i] = of_symbol[link->symbol];
-		if (link->caller != RP_NONE)
-			of_link[i] |= of_link[link->caller];
+		if (!of_symbol[frame->symbol])
+			of_symbol[frame->symbol] =
+				looked_up | rp_filter_match(filter, stacks->map, frame->symbol);
+		of_frame[i] = of_symbol[frame->symbol];
+		if (frame->caller != RP_NONE)
+			of_frame[i] |= of_frame[frame->caller];
 	}
-	for (uint32_t i = 0; i < paths->sample_count; i++)
-		if (of_link[paths->samples[i].frame] == (SEEN | WANTED))
-			paths->samples[kept++] = paths->samples[i];
-	paths->sample_count = kept;
+	for (uint32_t i = 0; i < stacks->sample_count; i++)
+		if (!rp_filter_passes(filter, of_frame[stacks->samples[i].frame]))
+			stacks->samples[i].ticks = 0;
 	free(of_symbol);
 	return 0;
 }
 
-void rp_paths_free(struct rp_paths *paths)
+void rp_stacks_free(struct rp_stacks *stacks)
 {
-	free(paths->links);
-	free(paths->samples);
+	free(stacks->positions);
+	free(stacks->frames);
+	free(stacks->samples);
+	*stacks = (struct rp_stacks){ 0 };
 }

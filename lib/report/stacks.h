@@ -1,53 +1,52 @@
-/*
- * Every tick of a profile in exactly one stack of symbols. A histogram gives stacks of one frame,
- * so whatever is built on these serves both sources.
- */
-#ifndef RP_PATHS_H
-#define RP_PATHS_H
+/* Resolved stacks: the samples of a profile, with a symbol for each frame. */
+#ifndef RP_STACKS_H
+#define RP_STACKS_H
 
 #include "report.h"
 
-/* What is no symbol of the map is numbered on from its count. */
-enum rp_special {
-	RP_SPECIAL_UNKNOWN,
-	RP_SPECIAL_MISSING,
-	RP_SPECIAL_OTHER,
-	RP_SPECIALS,
-};
-
-/* A frame. It comes after its caller's. */
-struct rp_link {
-	uint32_t caller; /* or RP_NONE */
+struct rp_resolved_frame {
+	uint32_t caller; /* an earlier frame, or RP_NONE */
 	uint32_t symbol;
-	uint64_t position;
 };
 
-struct rp_paths {
-	struct rp_link
-		*links; /* the last one is a root for RP_OTHER, which nothing uses at first */
-	struct rp_sample *samples;
-	uint32_t link_count, sample_count;
-	const struct rp_names *tasks; /* NULL for a histogram */
+struct rp_resolved_sample {
+	uint32_t frame;
+	uint32_t labels; /* RP_NONE unless it is a row of the sample table */
+	uint64_t ticks;	 /* 0 once a filter has dropped it */
 };
 
-/* The caller frees the paths, always. */
-int rp_paths_make(struct rp_paths *paths, const struct rp_subject *subject, struct rp_error *err);
+/*
+ * Every tick of the profile is in exactly one of these samples. A histogram gives stacks of one
+ * frame, so whatever is built on them serves both sources. The frames and rows of a sample table
+ * keep their indexes. After them come the stacks of one frame that stand for the specials.
+ */
+struct rp_stacks {
+	const struct rp_map *map;
+	const struct rp_samples *table;	  /* NULL for a histogram */
+	uint64_t *positions;		  /* of a histogram's frames */
+	struct rp_resolved_frame *frames; /* the last one is RP_OTHER's */
+	struct rp_resolved_sample *samples;
+	uint32_t frame_count, sample_count;
+};
 
-/* Drops the samples that these options of a graph do not let through. */
-int rp_paths_filter(struct rp_paths *paths, const struct rp_map *map,
-		    const struct rp_graph_options *options, struct rp_error *err);
-void rp_paths_free(struct rp_paths *paths);
+/* The caller frees the stacks, also after a failure. */
+int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
+		      struct rp_error *err);
 
-/* The name of a symbol or of a special. */
-const char *rp_link_name(const struct rp_map *map, uint32_t symbol);
+/* Drops the samples whose stack the filter does not pass. Any frame can match it. */
+int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,
+		     struct rp_error *err);
+void rp_stacks_free(struct rp_stacks *stacks);
 
-/* rp_filter_symbol() for either. */
-void rp_filter_link(const struct rp_options *options, const struct rp_map *map, uint32_t symbol,
-		    struct rp_matches *matches);
+/* The groups of one kind, such as the tasks. */
+struct rp_groups {
+	struct rp_names names;
+	uint32_t *of_sample; /* an index into the names; RP_NONE for a sample in no group */
+};
 
-static inline uint32_t rp_special(const struct rp_map *map, enum rp_special special)
-{
-	return (uint32_t)map->count + special;
-}
+/* Puts each sample into a group. The caller frees the groups, also after a failure. */
+int rp_groups_make(struct rp_groups *groups, const struct rp_stacks *stacks, enum rp_by by,
+		   struct rp_error *err);
+void rp_groups_free(struct rp_groups *groups);
 
 #endif

@@ -1,5 +1,5 @@
 /* Walking a report through a display's callbacks. */
-#include "stacks.h"
+#include "report.h"
 
 struct walk {
 	const struct rp_report *report;
@@ -51,7 +51,7 @@ static int show_row(const struct walk *walk, const struct rp_claim *claim)
 {
 	const struct rp_summary *summary = &walk->report->summary;
 	const struct rp_display *display = walk->display;
-	const uint32_t *callers = walk->report->lineage.callers;
+	const struct rp_pair *callers = walk->report->callers;
 	const uint64_t all = rp_profile_all(summary->profile);
 	struct rp_row row = {
 		.ticks = claim->ticks,
@@ -64,8 +64,8 @@ static int show_row(const struct walk *walk, const struct rp_claim *claim)
 	int rc = 0;
 
 	row.inclusive_percent = rp_share_percent(row.inclusive, all);
-	if (callers && callers[claim->symbol] != RP_NONE)
-		row.caller = rp_link_name(summary->map, callers[claim->symbol]);
+	if (callers && callers[claim->symbol].value)
+		row.caller = rp_row_name(summary->map, (uint32_t)callers[claim->symbol].key);
 	rp_map_symbol(summary->map, claim->symbol, &row.symbol);
 	row.symbol.size = rp_symbol_size(summary, claim->symbol);
 	if (display->symbol)
@@ -92,5 +92,5 @@ int rp_report_show(const struct rp_report *report, const struct rp_display *disp
 	}
 	if (rc >= 0 && display->end)
 		rc = display->end(user, &report->summary);
-	return rc < 0 ? rc : 0;
+	return rp_walk_status(rc);
 }

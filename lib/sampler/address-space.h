@@ -42,7 +42,7 @@ int rp_space_locate(struct rp_address_space *space, uint64_t address, uint64_t t
 		    uint32_t *position, struct rp_error *err);
 
 /* Moves the stacks to a new sampled profile, and gives it the symbols that they touch. */
-int rp_space_export(const struct rp_address_space *space, struct rp_stacks *stacks,
+int rp_space_export(const struct rp_address_space *space, struct rp_samples *stacks,
 		    struct rp_profile *profile, struct rp_error *err);
 
 /* Forgets the positions that it has given out. */

@@ -16,7 +16,7 @@ void rp_collector_init(struct rp_collector *collector, const struct rp_map *core
 {
 	collector->space.core = core;
 	collector->space.core_address = address;
-	collector->tasks.names = &collector->pile.stacks.tasks;
+	collector->tasks.names = &collector->pile.stacks.names;
 	collector->most_stacks = RP_MOST_STACKS;
 	rp_kernel_ranges_find(&collector->ranges, core);
 }
@@ -115,10 +115,10 @@ static int add_stack(struct rp_collector *collector, const struct chain *chain,
 	struct rp_sighting stack;
 	int rc;
 
-	if (rp_table_reserve(&pile->stacks.contexts, 1, err) ||
-	    locate(&collector->space, chain, record->time, &stack, err))
+	stack.context =
+		rp_labels_put(&pile->stacks, &(struct rp_labels){ { task, record->cpu } }, err);
+	if (stack.context == RP_NONE || locate(&collector->space, chain, record->time, &stack, err))
 		return -1;
-	stack.context = rp_table_put(&pile->stacks.contexts, rp_key(task, record->cpu));
 	rc = rp_pile_add(pile, &stack, has_room || stack.depth == 1, err);
 	if (rc <= 0)
 		return rc;
@@ -256,6 +256,6 @@ void rp_collector_free(struct rp_collector *collector)
 {
 	rp_space_free(&collector->space);
 	rp_pile_empty(&collector->pile);
-	rp_stacks_clear(&collector->pile.stacks);
+	rp_samples_clear(&collector->pile.stacks);
 	rp_table_free(&collector->tasks.threads);
 }

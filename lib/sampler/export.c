@@ -14,7 +14,7 @@ struct export
 	size_t count; /* of both */
 };
 
-static int list_positions(struct export *export, const struct rp_stacks *stacks,
+static int list_positions(struct export *export, const struct rp_samples *stacks,
 			  struct rp_error *err)
 {
 	for (uint32_t i = 0; i < rp_table_count(&stacks->frames); i++)
@@ -52,7 +52,7 @@ static int add_piece(struct export *export, const struct rp_map *map, uint64_t p
 }
 
 static int fill(struct export *export, const struct rp_address_space *space,
-		struct rp_stacks *stacks, struct rp_profile *profile, struct rp_error *err)
+		struct rp_samples *stacks, struct rp_profile *profile, struct rp_error *err)
 {
 	const size_t regions = rp_region_count(&space->used);
 	struct rp_moves moves;
@@ -75,12 +75,12 @@ static int fill(struct export *export, const struct rp_address_space *space,
 	for (size_t i = 0; i < export->count; i++)
 		export->moves[i].to = export->pieces[i].position;
 	moves = (struct rp_moves){ export->moves, export->count };
-	if (rp_stacks_count(stacks, moves, &profile->counts, err))
+	if (rp_samples_count(stacks, moves, &profile->counts, err))
 		return -1;
-	return rp_stacks_take(profile->stacks, stacks, moves, err);
+	return rp_samples_add(profile->samples, stacks, moves, NULL, err);
 }
 
-int rp_space_export(const struct rp_address_space *space, struct rp_stacks *stacks,
+int rp_space_export(const struct rp_address_space *space, struct rp_samples *stacks,
 		    struct rp_profile *profile, struct rp_error *err)
 {
 	struct export export = { 0 };

@@ -27,7 +27,7 @@ static uint64_t hash_of(const struct rp_sighting *sighting)
 	return hash;
 }
 
-static int add_sample(struct rp_stacks *stacks, const struct rp_sighting *sighting,
+static int add_sample(struct rp_samples *stacks, const struct rp_sighting *sighting,
 		      struct rp_error *err)
 {
 	uint32_t frame = RP_NONE;
@@ -36,7 +36,7 @@ static int add_sample(struct rp_stacks *stacks, const struct rp_sighting *sighti
 		return -1;
 	for (size_t i = 0; i < sighting->depth; i++)
 		frame = rp_table_put(&stacks->frames, rp_key(frame, sighting->positions[i]));
-	return rp_table_append(&stacks->samples, rp_key(frame, sighting->context), 0, err);
+	return rp_table_append(&stacks->rows, rp_key(frame, sighting->context), 0, err);
 }
 
 /* After a failure, those that have not joined are still waiting. */
@@ -80,7 +80,7 @@ int rp_pile_add(struct rp_pile *pile, const struct rp_sighting *sighting, bool m
 
 size_t rp_pile_size(const struct rp_pile *pile)
 {
-	return rp_table_count(&pile->stacks.frames) + rp_table_count(&pile->stacks.samples) +
+	return rp_table_count(&pile->stacks.frames) + rp_table_count(&pile->stacks.rows) +
 	       pile->waiting.used / sizeof(uint32_t);
 }
 
@@ -89,7 +89,7 @@ int rp_pile_settle(struct rp_pile *pile, struct rp_error *err)
 	if (add_waiting(pile, err))
 		return -1;
 	for (uint32_t i = 0; i < rp_table_count(&pile->seen); i++)
-		rp_table_at(&pile->stacks.samples, i)->value = rp_table_at(&pile->seen, i)->value;
+		rp_table_at(&pile->stacks.rows, i)->value = rp_table_at(&pile->seen, i)->value;
 
 	/* That leaves room for making a profile of them. */
 	rp_table_drop_slots(&pile->seen);
@@ -101,8 +101,9 @@ void rp_pile_empty(struct rp_pile *pile)
 {
 	rp_table_free(&pile->seen);
 	rp_table_free(&pile->stacks.frames);
-	rp_table_free(&pile->stacks.contexts);
-	rp_table_free(&pile->stacks.samples);
+	rp_table_free(&pile->stacks.label_index);
+	pile->stacks.label_sets.used = 0;
+	rp_table_free(&pile->stacks.rows);
 	free(pile->waiting.data);
 	pile->waiting = (struct rp_buffer){ 0 };
 }

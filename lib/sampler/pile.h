@@ -15,7 +15,7 @@ struct rp_sighting {
 struct rp_pile {
 	struct rp_table seen;	  /* from a sighting's hash to its ticks */
 	struct rp_buffer waiting; /* the latest of those, each cut to its depth */
-	struct rp_stacks stacks;  /* a sample for each of the others, under the same number */
+	struct rp_samples stacks; /* a sample for each of the others, under the same number */
 };
 
 /* Counts a tick. If the sighting is new, and that is not allowed, it returns 1 instead. */

@@ -27,21 +27,24 @@ static void show_everything(const struct rp_report *report, bool variant)
 		.width = variant ? 40 : 0,
 	};
 	FILE *nowhere = fopen("/dev/null", "we");
+	struct rp_error err;
 	struct sink sink;
 
 	if (!nowhere)
 		abort();
 	sink_init(&sink, nowhere);
 	for (size_t i = 0; formats[i]; i++)
-		if (!(needed & ~formats[i]->features) && formats[i]->show(report, &style, &sink))
+		if (!(needed & ~formats[i]->features) &&
+		    formats[i]->show(report, &style, &sink, &err))
 			abort();
-	if (!needed && annotation_format.show(report, &style, &sink))
+	if (!needed && annotation_format.show(report, &style, &sink, &err))
 		abort();
 	style.focus = "a";
 	for (size_t i = 0; !needed && formats[i]; i++)
-		if ((formats[i]->features & CAN_FOCUS) && formats[i]->show(report, &style, &sink))
+		if ((formats[i]->features & CAN_FOCUS) &&
+		    formats[i]->show(report, &style, &sink, &err))
 			abort();
-	if (!needed && callers_format.show(report, &style, &sink))
+	if (!needed && callers_format.show(report, &style, &sink, &err))
 		abort();
 	fclose(nowhere);
 }

@@ -22,11 +22,11 @@ static bool writes_like_printf(uint64_t count, double ratio)
 	char ours[NUMBER_SIZE + 1] = "", *const end = ours + NUMBER_SIZE, theirs[4][NUMBER_SIZE];
 
 	snprintf(theirs[0], NUMBER_SIZE, "%" PRIu64, count);
-	snprintf(theirs[1], NUMBER_SIZE, "%08" PRIx64, count);
+	snprintf(theirs[1], NUMBER_SIZE, "%" PRIx64, count);
 	snprintf(theirs[2], NUMBER_SIZE, "%.2f", ratio);
 	snprintf(theirs[3], NUMBER_SIZE, "%.4f", ratio);
-	return strcmp(format_count(end, count), theirs[0]) == 0 &&
-	       strcmp(format_hex(end, count, 8), theirs[1]) == 0 &&
+	return strcmp(rp_format_number(end, count, 10), theirs[0]) == 0 &&
+	       strcmp(rp_format_number(end, count, 16), theirs[1]) == 0 &&
 	       strcmp(format_fixed(end, ratio, 2), theirs[2]) == 0 &&
 	       strcmp(format_fixed(end, ratio, 4), theirs[3]) == 0;
 }

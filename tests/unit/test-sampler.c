@@ -70,7 +70,7 @@ static void expect(struct bench *bench, const char *name, const char *expected)
 	profile = must(rp_collector_export(&bench->collector, &err), &err);
 	report = must(rp_report_new(NULL, profile, NULL, &err), &err);
 	sink_init(&sink, stream);
-	folded()->show(report, &(struct style){ 0 }, &sink);
+	folded()->show(report, &(struct style){ 0 }, &sink, &err);
 	sink_flush(&sink);
 	fclose(stream);
 	verdict(strcmp(text, expected) == 0, "%s", name);
@@ -252,8 +252,7 @@ static void test_many_stacks(void)
 			drain(bench, time);
 		}
 	}
-	verdict(rp_table_count(&pile->seen) == 40000 &&
-			rp_table_count(&pile->stacks.samples) > 20000,
+	verdict(rp_table_count(&pile->seen) == 40000 && rp_table_count(&pile->stacks.rows) > 20000,
 		"40,000 stacks are kept once each, and most have stopped waiting");
 	expect(bench, "and each has its own ticks", "t;next;leaf 60000\nt;panic;leaf 20000\n");
 
@@ -263,7 +262,7 @@ static void test_many_stacks(void)
 	write_sample(bench->ring, 3, 7, CHAIN(AT(0x1610)));
 	drain(bench, 3);
 	profile = must(rp_collector_export(&bench->collector, &err), &err);
-	verdict(rp_names_count(&profile->stacks->tasks) == 1,
+	verdict(rp_names_count(&profile->samples->names) == 1,
 		"a profile does not name tasks that it has no sample of");
 	rp_profile_free(profile);
 	rp_collector_restart(&bench->collector, 3);
