@@ -24,7 +24,7 @@ COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(1)))
-DISPLAYS := $(call objects,display/*.c)
+DISPLAYS := $(call objects,display/*.c) $(OBJ)/flame-script.o
 COMMAND := $(call objects,readprofile.c cmd/*.c $(EXTRA_SOURCES)) $(DISPLAYS)
 
 LIBRARY_OBJECTS := $(call objects,lib/*/*.c)
@@ -51,6 +51,14 @@ $(OBJ)/%.o: %.c $(OBJ)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
+# The flame graph's script, as an array of its lines.
+$(OBJ)/flame-script.c: display/flame.js
+	@mkdir -p $(@D)
+	{ echo 'const char *const flame_script[] = {'; sed 's/[\\"?]/\\&/g; s/.*/"&\\n",/' $<; echo '0 };'; } >$@
+
+$(OBJ)/flame-script.o: $(OBJ)/flame-script.c $(OBJ)/flags
+	$(COMPILE) -c -o $@ $<
+
 # Changes when the flags do, so that everything is built again. "make install" takes what is there.
 $(OBJ)/flags: export FLAGS = $(COMPILE) $(LIBRARY_FLAGS) $(LDFLAGS) $(LDLIBS)
 $(OBJ)/flags: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
@@ -58,9 +66,11 @@ $(OBJ)/flags: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@
 
 DEMO := System.map-samples/demo.capture.gz
+WAITS_DEMO := System.map-samples/waits.capture.gz
 
 demo: $(PROGRAM)
 	./$(PROGRAM) --top=10 $(DEMO)
+	./$(PROGRAM) --waits --top=5 $(WAITS_DEMO)
 	./$(PROGRAM) --format flame --output-file $(OBJ)/demo.svg $(DEMO)
 	@echo 'The flame graph is $(OBJ)/demo.svg: open it in a browser.'
 
@@ -82,6 +92,7 @@ define each_installed
 	$(call $(1),755,$(SHARED),$(LIBDIR)/$(notdir $(SHARED)))
 	$(call $(1),644,$(OBJ)/readprofile.pc,$(LIBDIR)/pkgconfig/readprofile.pc)
 	$(call $(1),644,readprofile.h,$(INCLUDEDIR)/readprofile.h)
+	$(call $(1),644,readprofile.5,$(DATADIR)/man/man5/readprofile.5)
 	$(call $(1),644,readprofile.8,$(DATADIR)/man/man8/$(NAME).8)
 	$(call $(1),644,$(OBJ)/completion,$(DATADIR)/bash-completion/completions/$(NAME))
 endef
@@ -98,7 +109,7 @@ uninstall:
 	rm -f "$(DESTDIR)$(LIBDIR)/$(SONAME)" "$(DESTDIR)$(LIBDIR)/libreadprofile.so"
 
 SOURCES := Makefile README.md CHANGELOG.md .ci .clang-format .clang-tidy .shellcheckrc libreadprofile.sym \
-	$(addprefix readprofile.,c h 8 bash pc.in) cmd display docs examples lib System.map-samples tests
+	$(addprefix readprofile.,c h 5 8 bash pc.in) cmd display docs examples lib System.map-samples tests
 
 TARBALL := readprofile-$(VERSION).tar.gz
 

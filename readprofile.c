@@ -54,14 +54,15 @@ int main(int argc, char **argv)
 	failed = request_parse(&request, argc, argv, &err) || run(&session);
 	discard_outputs(&session);
 	abandon_workload(&session.workload);
+	free_listings(&session);
 	unload(&session);
-	release_signals();
 
-	/* Whoever closed the pipe has read all they wanted. */
-	failed = failed && err.errnum != EPIPE;
+	/* Whoever closed the pipe has read all they wanted, and a signal speaks for itself. */
+	failed = failed && err.errnum != EPIPE && err.errnum != EINTR;
 	if (failed)
 		say_error(&err, argv);
 	request_free(&request);
+	release_signals(&session.signals);
 	if (session.status)
 		return session.status;
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;

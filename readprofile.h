@@ -28,15 +28,17 @@ extern "C" {
 /* The library is built with -fvisibility=hidden, and exports only what this file declares. */
 #pragma GCC visibility push(default)
 
-#define RP_VERSION "2.0.0"
+#define RP_VERSION "2.1.0"
 #define RP_LIVE_PROFILE "/proc/profile"
 #define RP_NAME_MAX 4096 /* bytes in a symbol's name, at the most */
 #define RP_DEPTH_MAX 512 /* frames in a stack, at the most */
 
 /* The names of what is no function. */
-#define RP_UNKNOWN "*unknown*" /* ticks at an address that has no name */
-#define RP_MISSING "*missing*" /* kernel time that the kernel's buffer did not count */
-#define RP_OTHER "*other*"     /* ticks that the options of a report leave out */
+#define RP_UNKNOWN "*unknown*"	   /* ticks at an address that has no name */
+#define RP_MISSING "*missing*"	   /* kernel time that the kernel accounts for, but no tick does */
+#define RP_PREEMPTED "*preempted*" /* waits for a CPU, which have no stack */
+#define RP_MERGED "*smallest, merged*" /* the groups beyond the most that a profile keeps */
+#define RP_OTHER "*other*"	       /* ticks that the options of a report leave out */
 
 /* Errors */
 
@@ -59,6 +61,7 @@ enum rp_remedy {
 	RP_REMEDY_RESET,   /* rp_kernel_reset() */
 	RP_REMEDY_SAMPLE,  /* take the profile from the sampler */
 	RP_REMEDY_OBJDUMP, /* name another objdump */
+	RP_REMEDY_WAITS,   /* record with RP_RECORD_WAITS */
 };
 
 struct rp_error {
@@ -112,7 +115,8 @@ struct rp_segment {
 	enum rp_segment_kind kind;
 	bool has_address; /* a capture holds none, and address is then 0 */
 	uint64_t address, size, position;
-	char module[64]; /* empty for the core */
+	char module[64];   /* empty for the core */
+	char build_id[72]; /* of a module that the sampler has seen; otherwise empty */
 };
 
 /* Reads a System.map, a kallsyms, the output of nm or nm -S, or an ELF vmlinux. */
@@ -140,8 +144,14 @@ int rp_map_lookup(const struct rp_map *map, uint64_t address, struct rp_symbol *
 /* Whether any symbol answers to a name or a glob, as it would in struct rp_options. */
 bool rp_map_has(const struct rp_map *map, const char *pattern, bool glob);
 
+/* Finds up to `most` names that are spelt nearly like this one, the nearest first. Counts them. */
+size_t rp_map_nearest(const struct rp_map *map, const char *name, const char **names, size_t most);
+
 /* Returns NULL past the last segment. */
 const struct rp_segment *rp_map_segment(const struct rp_map *map, size_t index);
+
+/* The name of a segment's module. NULL for the core, for RP_PREEMPTED's segment and for NULL. */
+const char *rp_segment_module(const struct rp_segment *segment);
 const char *rp_map_path(const struct rp_map *map);
 uint64_t rp_map_start(const struct rp_map *map); /* the address of _stext */
 bool rp_map_is_elf(const struct rp_map *map);
@@ -177,7 +187,24 @@ enum rp_scope {
 	RP_SCOPE_MIXED,	    /* a sum of different ones */
 };
 
+/* How chosen processes were sampled. The two ways see different time. */
+enum rp_method {
+	RP_METHOD_NONE,	    /* no processes were chosen */
+	RP_METHOD_PER_TASK, /* by their own events, which miss each task's start and exit */
+	RP_METHOD_PER_CPU,  /* by sampling whole CPUs, and keeping their samples */
+};
+
+/* What a task was doing. All states but the first are waits. */
+enum rp_state {
+	RP_STATE_RUNNING,
+	RP_STATE_BLOCKED, /* uninterruptible */
+	RP_STATE_SLEEPING,
+	RP_STATE_PREEMPTED,
+	RP_STATE_WAITING, /* blocked or sleeping: without tracefs the kernel does not say which */
+};
+
 #define RP_NOT_KNOWN UINT64_MAX
+#define RP_STATUS_MIXED 256 /* the status of a sum whose runs ended differently */
 
 /* A number that is not known is RP_NOT_KNOWN, and such a string is empty. */
 struct rp_origin {
@@ -194,10 +221,34 @@ struct rp_origin {
 	uint64_t lost, throttled;	      /* samples that the kernel dropped, or did not take */
 	uint64_t unsampled_ns; /* the time of chosen processes that no sample stands for */
 	uint64_t shortened;    /* ticks that were counted without their callers */
-	uint64_t missing;      /* ticks of kernel time that the buffer lacks */
+	uint64_t missing;      /* ticks of kernel time that were not seen; part of kernel_ns */
 	char command[64];      /* its name only */
 	char choice[128];      /* the tasks and CPUs chosen; empty for all */
 	char release[72], build_id[72], boot[40];
+
+	enum rp_method method;
+
+	/* With kernel, user and idle time, these make up all the CPUs' or the processes' time. */
+	uint64_t steal_ns, guest_ns, unaccounted_ns;
+	uint64_t irq_ns, softirq_ns; /* parts of kernel_ns */
+	uint64_t iowait_ns;	     /* part of idle_ns */
+
+	uint64_t status;	 /* of the command, as a shell gives it */
+	uint64_t command_cpu_ns; /* the CPU time of the command and its descendants */
+	uint64_t cut_short;	 /* how many of the runs a signal ended early */
+	uint64_t series;	 /* the same for all intervals of one recording */
+
+	uint64_t switches;	/* context switches; known only if waits were recorded */
+	uint64_t lost_switches; /* records of them that the kernel dropped */
+	uint64_t wait_gap_ns;	/* how long waits could not be followed because of that */
+
+	/* The samples are labelled with one of `slices` slices of time. */
+	uint64_t slices, slice_ns;
+	uint64_t slices_from_ns; /* the start of the first, since 1970 */
+
+	/* These are not saved. */
+	bool shows_waits;	   /* see rp_profile_show_waits() */
+	uint32_t skipped_attempts; /* unfinished captures in the file, beside the whole one */
 };
 
 /* "buffer", "schedule", "cpu-clock", "machine" and so on. */
@@ -205,6 +256,8 @@ const char *rp_source_name(enum rp_source_kind source);
 const char *rp_mode_name(enum rp_mode mode);
 const char *rp_event_name(enum rp_event event);
 const char *rp_scope_name(enum rp_scope scope);
+const char *rp_method_name(enum rp_method method);
+const char *rp_state_name(enum rp_state state);
 
 /* Profiles: ticks per bin, and the stacks of a sampled run */
 
@@ -240,15 +293,33 @@ struct rp_profile *rp_profile_read(const char *path, const struct rp_map *map, u
  */
 struct rp_profile *rp_profile_advance(struct rp_profile *snapshot, struct rp_error *err);
 
-/*
- * These refuse what differs in step, length or symbols, and what the origins show cannot be
- * combined. The first two make a new profile, named after their first argument.
- */
+/* Adds to a sum. Refuses another step, length or build, and an origin that does not go with it. */
+int rp_profile_add(struct rp_profile *sum, const struct rp_profile *other, struct rp_error *err);
+
+/* Like rp_profile_add(), but makes a new profile, with the path of `profile`. */
 struct rp_profile *rp_profile_sum(const struct rp_profile *profile, const struct rp_profile *other,
 				  struct rp_error *err);
+
+/* Makes a new profile of the ticks between two snapshots of the buffer. */
 struct rp_profile *rp_profile_since(const struct rp_profile *later,
 				    const struct rp_profile *earlier, struct rp_error *err);
-int rp_profile_add(struct rp_profile *sum, const struct rp_profile *other, struct rp_error *err);
+
+/* How a run ended, which only the caller can know. A number may be RP_NOT_KNOWN. */
+struct rp_ending {
+	uint64_t status, command_cpu_ns;
+	bool cut_short;
+	uint64_t series;
+	uint64_t reserved[4];
+};
+
+/* Puts the ending into the profile's origin. */
+void rp_profile_set_ending(struct rp_profile *profile, const struct rp_ending *ending);
+
+/*
+ * Switches a profile between its CPU samples and its waits. While it shows its waits, a "tick" in
+ * its histogram, reports and graphs is a nanosecond of waiting. A save keeps both.
+ */
+int rp_profile_show_waits(struct rp_profile *profile, bool waits, struct rp_error *err);
 
 struct rp_globs {
 	const char *const *patterns; /* for fnmatch(3) */
@@ -259,16 +330,44 @@ struct rp_globs {
 struct rp_profile *rp_profile_choose(const struct rp_profile *profile, struct rp_globs tasks,
 				     const char *cpus, struct rp_error *err);
 
+/* Which samples to keep. A member that is left zero keeps all. */
+struct rp_selection {
+	struct rp_globs tasks;
+	struct rp_globs cgroups; /* each with those below it */
+	const char *cpus;
+	const int32_t *pids;
+	size_t pid_count;
+	uint64_t from_ns, to_ns; /* since 1970; a slice is kept if its middle lies between them */
+	uint64_t reserved[4];
+};
+
+/* Makes a new profile of the selected samples. */
+struct rp_profile *rp_profile_select(const struct rp_profile *profile,
+				     const struct rp_selection *selection, struct rp_error *err);
+
+/* Whether any sample is of a task that matches the pattern. */
+bool rp_profile_has_task(const struct rp_profile *profile, const char *pattern);
+
 /*
- * Stores a capture: one text file with the origin, the counts and the symbols that they touch.
- * The first call only tells whether the last would refuse this path. The second writes to a
- * stream, which the name stands for in messages.
+ * Fills from_ns and to_ns from "FROM-TO". Each end is a time since start_ns, such as 1.5 or 2m, or
+ * a UTC clock time, [YYYY-MM-DDT]HH:MM[:SS]. A clock time without a date is the first that fits.
  */
-int rp_profile_can_save(const struct rp_map *map, const char *path, struct rp_error *err);
-int rp_profile_write(const struct rp_profile *profile, const struct rp_map *map, FILE *stream,
-		     const char *name, struct rp_error *err);
+int rp_selection_set_time(struct rp_selection *selection, const char *range, uint64_t start_ns,
+			  struct rp_error *err);
+
+/* Reads a length of time, such as 0.5, 300ms, 90s, 5m or 2h. Returns what follows it, or NULL. */
+const char *rp_parse_seconds(const char *text, double *seconds);
+
+/* Stores a capture: one text file with the origin, the counts and the symbols that they touch. */
 int rp_profile_save(const struct rp_profile *profile, const struct rp_map *map, const char *path,
 		    struct rp_error *err);
+
+/* Checks the path without saving. */
+int rp_profile_can_save(const struct rp_map *map, const char *path, struct rp_error *err);
+
+/* Writes a capture to a stream. The name stands for the stream in messages. */
+int rp_profile_write(const struct rp_profile *profile, const struct rp_map *map, FILE *stream,
+		     const char *name, struct rp_error *err);
 
 /* What these return lives until the profile is freed or added to. */
 struct rp_histogram rp_profile_histogram(const struct rp_profile *profile);
@@ -300,6 +399,11 @@ int rp_shape_step(const struct rp_shape *shape, const struct rp_map *map, unsign
 
 struct rp_source;
 
+/* What the sampler records beside its CPU samples. */
+enum rp_record_flag {
+	RP_RECORD_WAITS = 1 << 0,
+};
+
 struct rp_source_options {
 	enum rp_source_kind kind;
 	const char *map;     /* the path of the core's map; NULL finds it */
@@ -313,9 +417,10 @@ struct rp_source_options {
 	enum rp_event event;
 	uint32_t frequency;  /* of the clock, in Hz; 0 means 997 */
 	enum rp_scope scope; /* a command is a process that is sampled from its next exec on */
-	const int32_t *pids; /* for any scope but the machine */
+	const int32_t *pids; /* for any scope but the machine; 0 means the caller */
 	size_t pid_count;
-	uint64_t reserved[4];
+	uint64_t record; /* of enum rp_record_flag */
+	uint64_t reserved[3];
 };
 
 /* Reads the symbols, and then begins the first interval. */
@@ -328,8 +433,14 @@ const struct rp_map *rp_source_map(const struct rp_source *source);
 int rp_source_fd(const struct rp_source *source);
 int rp_source_drain(struct rp_source *source, struct rp_error *err);
 
-/* Ends the interval and begins the next, also if it fails with RP_ERROR_RESET. */
+/*
+ * Ends the interval and begins the next, also if it fails with RP_ERROR_RESET. Reap a sampled
+ * child only after this, since its CPU time is read from /proc.
+ */
 struct rp_profile *rp_source_take(struct rp_source *source, struct rp_error *err);
+
+/* Throws the interval away and begins the next. A wait that is open then counts as a new one. */
+int rp_source_restart(struct rp_source *source, struct rp_error *err);
 void rp_source_free(struct rp_source *source);
 
 /* Reports: ticks per symbol */
@@ -350,16 +461,25 @@ enum rp_bins {
 	RP_BINS_ALL,  /* the empty ones too */
 };
 
-/* What a row is. Any but a function has only a name and ticks. */
+/* What a row is. Any but a function is a group of samples, and has no address, bins or caller. */
 enum rp_by {
 	RP_BY_FUNCTION,
 	RP_BY_TASK,
 	RP_BY_CPU,
 	RP_BY_MODULE,
+	RP_BY_PID,
+	RP_BY_CGROUP,
+	RP_BY_ENTRY, /* the way into the kernel: a system call, "page fault", "irq" and so on */
+	RP_BY_TIME,  /* each slice, also one without ticks */
+	RP_BY_STATE,
 };
 
 /* "function", "task" and so on. Returns NULL past the last kind. */
 const char *rp_by_name(enum rp_by by);
+
+/* Makes a new profile of the samples in one group, which is named as its row is. */
+struct rp_profile *rp_profile_select_group(const struct rp_profile *profile, enum rp_by by,
+					   const char *name, struct rp_error *err);
 
 enum rp_report_flag {
 	RP_NO_CALLERS = 1 << 0,	  /* saves time: the rows have no caller */
@@ -367,6 +487,10 @@ enum rp_report_flag {
 
 	/* With groups, name, include and exclude choose the stacks to count, and not the rows. */
 	RP_FILTER_STACKS = 1 << 2,
+
+	/* Rust's names are made readable by c++filt, if it can be run. The mangled one is an alias.
+	 */
+	RP_DEMANGLE = 1 << 3,
 };
 
 /*
@@ -386,7 +510,7 @@ struct rp_options {
 };
 
 enum rp_verdict {
-	RP_VERDICT_NONE, /* shares were compared, or there are under three runs a side */
+	RP_VERDICT_NONE, /* see why_no_verdict */
 	RP_VERDICT_UNCLEAR,
 	RP_VERDICT_SLOWER,
 	RP_VERDICT_FASTER,
@@ -402,6 +526,7 @@ struct rp_comparison {
 	double base_ms, ms;		  /* all kernel time */
 	double change_percent, low, high; /* with its 95% interval */
 	enum rp_verdict verdict;
+	const char *why_no_verdict; /* NULL if there is one */
 };
 
 struct rp_summary {
@@ -429,7 +554,18 @@ struct rp_row {
 	double load;	    /* ticks per byte */
 	uint64_t inclusive; /* with its callees; recursion counts once */
 	double inclusive_percent;
-	const char *caller; /* that most of its ticks came through, or NULL */
+
+	/* The caller with most of its ticks, outside the scheduler's and the locks' code, or NULL.
+	 */
+	const char *caller;
+	double caller_percent; /* of its own ticks; of the inclusive ones if sorted by those */
+
+	/* In a report of waits. */
+	uint64_t waits, longest_ns;
+	enum rp_state state; /* that has most of its time */
+
+	/* In a slice of time: those that are furthest above their usual ticks, or NULL. */
+	const char *function, *task;
 };
 
 struct rp_bin {
@@ -528,6 +664,13 @@ enum rp_graph_part {
 	RP_GRAPH_TREE = 1 << 2,
 };
 
+/* What the stacks of a graph have only on request. */
+enum rp_graph_extra {
+	RP_GRAPH_GROUPS = 1 << 0,     /* their group of each kind */
+	RP_GRAPH_BOTH_VIEWS = 1 << 1, /* both CPU samples and waits, whichever the profile shows */
+	RP_GRAPH_VANISHED = 1 << 2, /* a diff's tree has the paths that are gone, at their weight */
+};
+
 struct rp_graph_options {
 	struct rp_globs through, avoid; /* keep or drop the stacks that pass through a match */
 	bool rows_only;	      /* a stack that ends in none of the report's rows becomes RP_OTHER */
@@ -538,7 +681,8 @@ struct rp_graph_options {
 	double least_percent; /* the tree has no children for a node with a smaller share */
 	uint32_t omit;	      /* the parts that will not be walked, to save their time */
 	enum rp_by by;	      /* the tree has these groups above the functions */
-	uint64_t reserved[2];
+	uint64_t extras;      /* of enum rp_graph_extra */
+	uint64_t reserved[1];
 };
 
 struct rp_function {
@@ -557,13 +701,22 @@ struct rp_frame {
 	uint64_t offset; /* in the function's segment */
 };
 
+struct rp_group {
+	const char *name; /* NULL if the stack is in no group of this kind */
+	uint32_t id;	  /* from 0, within the kind */
+};
+
 struct rp_stack {
 	const struct rp_frame *const *frames; /* the leaf comes first */
 	size_t depth;
 	const char *task; /* NULL in a profile without stacks */
 	uint32_t task_id; /* from 0 */
 	uint32_t cpu;
-	uint64_t ticks;
+	uint64_t ticks; /* 0 if it is of the view that the profile does not show */
+
+	uint64_t count;		       /* of CPU samples, or of waits */
+	uint64_t wait_ns;	       /* 0 for CPU samples */
+	const struct rp_group *groups; /* with RP_GRAPH_GROUPS, one for each enum rp_by */
 };
 
 struct rp_call {
@@ -580,11 +733,17 @@ struct rp_node {
 	uint64_t ticks, inclusive; /* that end here, and that pass through */
 	uint64_t base_inclusive;   /* in a diff, the baseline's */
 	double change;		   /* in a diff, from -1 (gone) to 1 (new); 0 if within error */
+
+	/* In a diff, each side's inclusive milliseconds; its percent if shares are compared. */
+	double base_value, value;
 };
 
 /* A graph borrows its report. That of a diff has only a tree, of the ticks now. */
 struct rp_graph *rp_graph_new(const struct rp_report *report,
 			      const struct rp_graph_options *options, struct rp_error *err);
+
+/* Describes the whole tree as one node without a function. */
+void rp_graph_root(const struct rp_graph *graph, struct rp_node *root);
 
 /* The function that the options' name stands for, or NULL. */
 const struct rp_function *rp_graph_focus(const struct rp_graph *graph);
@@ -621,14 +780,43 @@ struct rp_listing {
 };
 
 /*
- * The address is a link-time one, as in the vmlinux. A NULL objdump means "objdump". The second
- * call also serves a vmlinux that was compressed, or came through a pipe.
+ * Lists a range of a vmlinux. The address is a link-time one, as in that file. A NULL objdump means
+ * "objdump".
  */
 struct rp_listing *rp_listing_read(const char *vmlinux, uint64_t address, uint64_t size,
 				   const char *objdump, struct rp_error *err);
+
+/* Like rp_listing_read(), also for a vmlinux that was compressed or came through a pipe. */
 struct rp_listing *rp_listing_of(const struct rp_map *vmlinux, uint64_t address, uint64_t size,
 				 const char *objdump, struct rp_error *err);
 void rp_listing_free(struct rp_listing *listing);
+
+/* One function in the file that holds its code. */
+struct rp_code;
+
+/* Finds a function of the core. The code borrows the vmlinux. */
+struct rp_code *rp_code_in_vmlinux(const struct rp_map *vmlinux, const struct rp_symbol *symbol,
+				   struct rp_error *err);
+
+/*
+ * Finds a report's function in its module's .ko or debug file, and refuses one of another build.
+ * With a NULL path, it looks for the file in the usual places.
+ */
+struct rp_code *rp_code_in_module(const char *path, const struct rp_summary *summary,
+				  const struct rp_symbol *symbol, struct rp_error *err);
+bool rp_is_module_file(const char *path);
+
+/* Lists the function's instructions. */
+struct rp_listing *rp_code_listing(const struct rp_code *code, const char *objdump,
+				   struct rp_error *err);
+
+/*
+ * Gives a line for each offset that has debug information: "FILE:LINE FUNCTION", and after a tab
+ * each, the same for the places that it was inlined into. It runs the addr2line beside objdump.
+ */
+struct rp_listing *rp_code_places(const struct rp_code *code, const uint64_t *offsets, size_t count,
+				  const char *objdump, struct rp_error *err);
+void rp_code_free(struct rp_code *code);
 
 /* Outputs: files that appear whole or not at all */
 

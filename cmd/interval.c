@@ -7,7 +7,8 @@
 /* The first option that only the sampler can serve, or NULL. */
 static const char *needs_sampler(const struct request *request)
 {
-	uint64_t options = request->given & (SAMPLING | CHOICES | OPT(CALLERS) | OPT(BY));
+	uint64_t options =
+		request->given & (SAMPLING | CHOICES | OPT(CALLERS) | OPT(BY) | OPT(WAITS));
 
 	if (request->numbers[OPT_SORT] == RP_SORT_INCLUSIVE)
 		options |= OPT(SORT);
@@ -28,27 +29,24 @@ static void allow_many_descriptors(void)
 static int open_sampler(struct session *session, struct rp_source_options options)
 {
 	const struct request *request = session->request;
-	const struct strings *named = &request->lists[OPT_PID];
-	int32_t *pids = calloc(named->count + 1, sizeof(*pids));
+	const int32_t command = session->workload.pid;
 
-	if (!pids)
-		return fail_memory(session->err);
 	options.kind = RP_SOURCE_SAMPLER;
 	options.event = (enum rp_event)request->numbers[OPT_EVENT];
 	options.frequency = (uint32_t)request->numbers[OPT_FREQUENCY];
-	options.pids = pids;
-	for (; options.pid_count < named->count; options.pid_count++) {
+	if (given(request, OPT(WAITS)))
+		options.record = RP_RECORD_WAITS;
+	if (given(request, OPT(PID))) {
 		options.scope = RP_SCOPE_PROCESSES;
-		pids[options.pid_count] =
-			(int32_t)strtol(named->items[options.pid_count], NULL, 10);
-	}
-	if (given(request, OPT(ONLY_COMMAND))) {
+		options.pids = request->pids;
+		options.pid_count = request->pid_count;
+	} else if (given(request, OPT(ONLY_COMMAND))) {
 		options.scope = RP_SCOPE_COMMAND;
-		pids[options.pid_count++] = session->workload.pid;
+		options.pids = &command;
+		options.pid_count = 1;
 	}
 	allow_many_descriptors();
 	session->source = rp_source_open(&options, session->err);
-	free(pids);
 	return session->source ? 0 : -1;
 }
 
@@ -118,15 +116,15 @@ int open_source(struct session *session)
 	return 0;
 }
 
-int end_interval(struct session *session)
+struct rp_profile *take_interval(struct session *session)
 {
-	return set_run(session, rp_source_take(session->source, session->err));
+	return select_samples(session, rp_source_take(session->source, session->err));
 }
 
-/* A reset before the interval does no harm. */
-int restart_interval(struct session *session)
+int take_trial_interval(struct session *session)
 {
-	while (end_interval(session))
+	/* A reset before the real interval does no harm. */
+	while (set_run(session, take_interval(session)))
 		if (session->err->code != RP_ERROR_RESET)
 			return -1;
 	return 0;

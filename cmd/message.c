@@ -35,7 +35,7 @@ void say(const char *format, ...)
 	sink_flush(&sink);
 }
 
-static void add_word(struct rp_error *err, const char *word)
+void append_word(struct rp_error *err, const char *word)
 {
 	if (*word && !word[strspn(word, PLAIN_IN_SHELL)]) {
 		rp_error_append(err, " %s", word);
@@ -69,6 +69,7 @@ void say_error(const struct rp_error *err, char *const argv[])
 		[RP_REMEDY_OBJDUMP] =
 			"Set OBJDUMP to an objdump that knows this architecture, such as "
 			"aarch64-linux-gnu-objdump.",
+		[RP_REMEDY_WAITS] = "Give --waits when you measure, too.",
 	};
 	struct rp_error whole = *err;
 
@@ -77,7 +78,7 @@ void say_error(const struct rp_error *err, char *const argv[])
 	if (err->remedy == RP_REMEDY_OWN_MAP && argv) {
 		rp_error_append(&whole, "\n  readprofile -m /proc/kallsyms");
 		while (*++argv)
-			add_word(&whole, *argv);
+			append_word(&whole, *argv);
 	}
 	say("%s", whole.message);
 }

@@ -1,27 +1,32 @@
 /* What the user should know about a report, and would not see in it. */
-#include <inttypes.h>
-
 #include "display/heading.h"
 #include "session.h"
 
 #define SHARED_WORTH_A_NOTE 10 /* one tick in so many */
 
-void note_losses(const struct rp_profile *profile)
+void note_gaps(const struct rp_profile *profile)
 {
-	const struct rp_origin *origin = rp_profile_origin(profile);
-	struct heading losses;
+	struct heading gaps;
 
-	describe_losses(&losses, origin);
-	if (losses.length)
-		say("%s", losses.text);
-	if (origin->missing && origin->missing != RP_NOT_KNOWN)
-		say("about %" PRIu64 " ticks of kernel time (%.0f%%) are missing: " MISSING_REASON,
-		    origin->missing,
-		    rp_share_percent(origin->missing,
-				     origin->missing + rp_profile_histogram(profile).sum));
+	describe_gaps(&gaps, profile);
+	if (gaps.length)
+		say("%.*s", (int)gaps.length - 1, gaps.text);
 }
 
-static bool side_has(const struct side *side, const char *pattern)
+/* Whether a readable Rust name matches. Only a report has those. */
+static bool has_readable(const struct rp_map *map, const struct rp_profile *run,
+			 const char *pattern)
+{
+	const struct rp_options options = { .flags = RP_DEMANGLE | RP_NO_INCLUSIVE };
+	struct rp_error ignored;
+	struct rp_report *report = rp_report_new(map, run, &options, &ignored);
+	const bool found = report && rp_map_has(rp_report_summary(report)->map, pattern, true);
+
+	rp_report_free(report);
+	return found;
+}
+
+bool side_has(const struct side *side, const char *pattern)
 {
 	for (size_t i = 0; i < side->count; i++) {
 		const struct rp_map *own = rp_profile_map(side->runs[i]);
@@ -29,7 +34,9 @@ static bool side_has(const struct side *side, const char *pattern)
 		if (own && rp_map_has(own, pattern, true))
 			return true;
 	}
-	return side->map && rp_map_has(side->map, pattern, true);
+	if (side->map && rp_map_has(side->map, pattern, true))
+		return true;
+	return side->count && has_readable(side->map, side->runs[0], pattern);
 }
 
 static void note_unmatched(const struct session *session, enum option_id id)
@@ -51,6 +58,20 @@ void note_patterns(const struct session *session)
 	note_unmatched(session, OPT_EXCLUDE);
 }
 
+void note_tasks(const struct session *session)
+{
+	const struct strings *patterns = &session->request->lists[OPT_TASK];
+
+	for (size_t i = 0; i < patterns->count; i++) {
+		bool found = false;
+
+		for (size_t run = 0; run < session->now.count; run++)
+			found |= rp_profile_has_task(session->now.runs[run], patterns->items[i]);
+		if (!found)
+			say("--task: no sample is of a task that matches %s", patterns->items[i]);
+	}
+}
+
 static void note_once(const struct session *session, const struct rp_summary *summary)
 {
 	const struct request *request = session->request;
@@ -59,20 +80,20 @@ static void note_once(const struct session *session, const struct rp_summary *su
 		say("rows overlap (%.0f%% shared); a smaller shift would separate them",
 		    rp_share_percent(summary->shared, all_ticks(summary)));
 	note_patterns(session);
-	if (given(request, CHOICES) && !all_ticks(summary) && !session->style.series)
+	if (session->style.series)
+		return;
+	note_tasks(session);
+	if (given(request, (CHOICES | OPT(PID)) & ~OPT(TASK)) && !all_ticks(summary) &&
+	    *origin_of(summary)->choice)
 		say("no sample is of %s", origin_of(summary)->choice);
 	if (given(request, OPT(ANNOTATE)) && !summary->rows)
 		say("no function named %s has ticks", argument(request, OPT_ANNOTATE));
-	if (given(request, OPT(CALLERS)) && !is_sampled(summary))
-		say_error(&(struct rp_error){ .message = "the kernel's buffer has no callers",
-					      .remedy = RP_REMEDY_SAMPLE },
-			  NULL);
 }
 
 void note_report(struct session *session, const struct rp_summary *summary)
 {
-	if (!(session->request->format->features & HAS_HEADING)) {
-		note_losses(summary->profile);
+	if (!(session->view.format->features & HAS_HEADING)) {
+		note_gaps(summary->profile);
 		if (summary->base && summary->comparison->why_shares)
 			say("shares are compared, not time: %s", summary->comparison->why_shares);
 	}

@@ -1,22 +1,23 @@
 /* One report, a capture, or both: of saved runs, or of --duration or --run. */
+#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "session.h"
 
-/* Waits out the duration, or until Ctrl-C. */
-static int count_down(struct session *session, bool *interrupted)
+/* Waits out the duration, or until a signal stops the command. */
+static int count_down(struct session *session)
 {
 	const bool terminal = isatty(STDERR_FILENO);
 	const double deadline = now() + session->request->seconds;
 	struct wait wait = { .fd = -1, .source = session->source };
 	enum waking woken = WOKEN_BY_TIME;
-	struct signal signal = { 0 };
 
-	mask_signal(SIG_BLOCK, SIGINT);
-	while (woken != WOKEN_BY_ERROR && !*interrupted && !is_fatal(signal.number) &&
-	       now() < deadline) {
+	while (woken != WOKEN_BY_ERROR && !was_stopped(&session->signals) && now() < deadline) {
 		const uint64_t whole_seconds = terminal ? (uint64_t)(deadline - now()) : 0;
+		struct signal signal = { 0 };
 		char text[80];
 
 		snprintf(text, sizeof(text), "%" PRIu64 " s left; Ctrl-C reports now",
@@ -25,81 +26,133 @@ static int count_down(struct session *session, bool *interrupted)
 			show_progress(text);
 		wait.deadline = deadline - (double)whole_seconds;
 		woken = wait_for(wait, &signal, session->err);
-		*interrupted = signal.number == SIGINT;
+		note_signal(&session->signals, signal.number);
 	}
 	if (terminal)
 		show_progress(NULL);
-	if (!is_fatal(signal.number))
-		return woken == WOKEN_BY_ERROR ? -1 : 0;
-	raise(signal.number);
-	return fail(session->err, "%s", strsignal(signal.number));
+	return woken == WOKEN_BY_ERROR ? -1 : 0;
 }
 
+/* From here on signals are held, so that none can come between a measurement and its file. */
 static int measure(struct session *session)
 {
-	struct workload *workload = &session->workload;
-	bool interrupted = false;
+	struct rp_ending ending = { RP_NOT_KNOWN, RP_NOT_KNOWN, .series = RP_NOT_KNOWN };
+	struct rp_profile *profile = NULL;
 	int rc;
 
-	if (session->request->command) {
-		rc = run_workload(workload, session->source, session->err);
-		session->status = workload->status;
-		interrupted = workload->interrupted;
-	} else {
-		rc = count_down(session, &interrupted);
-	}
-	if (rc || end_interval(session))
-		return -1;
-
-	/* With no file to clean up, a stalled reader must not keep the user from stopping it. */
-	if (!given(session->request, OPT(SAVE) | OPT(OUTPUT_FILE)))
-		release_signals();
-	if (!interrupted)
-		return 0;
-	return divert_outputs(session);
+	hold_signals();
+	if (session->request->command)
+		rc = run_workload(&session->workload, session->source, &session->signals,
+				  session->err);
+	else
+		rc = count_down(session);
+	if (!rc)
+		profile = rp_source_take(session->source, session->err);
+	reap_workload(&session->workload, &ending);
+	session->status = session->workload.failure;
+	if (!session->status && ending.status != RP_NOT_KNOWN)
+		session->status = (int)ending.status;
+	ending.cut_short = session->cut_short = was_stopped(&session->signals);
+	if (profile)
+		rp_profile_set_ending(profile, &ending);
+	note_pending_signals(&session->signals);
+	return set_run(session, select_samples(session, profile));
 }
 
-static int write_capture(struct session *session, const struct rp_profile *profile)
+/* Says why a measurement could not go where it should, and keeps it in a private file. */
+static void rescue(struct session *session)
 {
-	struct target *capture = &session->capture;
-	const char *name = is_standard_stream(capture->path) ? "standard output" : capture->path;
+	const char *const folders[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
+	struct text capture = { 0 };
+	bool kept = false;
 
-	if (rp_profile_write(profile, session->now.map, rp_output_stream(capture->output), name,
-			     session->err) ||
-	    rp_output_sync(capture->output, session->err) || commit(session, capture))
-		return -1;
-	if (!wants_report(session->request))
-		note_losses(profile);
-	return 0;
+	say_error(session->err, NULL);
+	session->status = EXIT_FAILURE;
+	if (render_capture(session, session->now.runs[0], &capture))
+		capture.length = 0;
+	for (size_t i = 0; capture.length && !kept && i < ARRAY_SIZE(folders); i++) {
+		char path[PATH_MAX];
+		int fd;
+
+		if (!folders[i] || !*folders[i])
+			continue;
+		snprintf(path, sizeof(path), "%s/readprofile-XXXXXX.capture", folders[i]);
+		fd = mkostemps(path, strlen(".capture"), O_CLOEXEC);
+		if (fd < 0)
+			continue;
+		kept = write_text(session, fd, path, &capture) == 0;
+		kept &= close(fd) == 0;
+		if (kept)
+			say("the capture is kept in %s", path);
+		else
+			unlink(path);
+	}
+	if (!kept)
+		say("the capture could not be kept anywhere else");
+	free(capture.bytes);
 }
 
-/* A diff has kept the runs apart. */
 static int save(struct session *session)
 {
 	const struct side *side = &session->now;
-	struct rp_profile *sum;
-	int rc;
+	const struct rp_profile *profile = side->runs[0];
+	struct rp_profile *sum = NULL;
+	struct text capture = { 0 };
+	int rc = -1;
 
-	if (side->count == 1)
-		return write_capture(session, side->runs[0]);
-	sum = rp_profile_sum(side->runs[0], side->runs[1], session->err);
-	rc = sum ? 0 : -1;
-	for (size_t i = 2; !rc && i < side->count; i++)
-		rc = rp_profile_add(sum, side->runs[i], session->err);
-	if (!rc)
-		rc = write_capture(session, sum);
+	/* A diff has kept the runs apart. */
+	if (side->count > 1) {
+		profile = sum = rp_profile_sum(side->runs[0], side->runs[1], session->err);
+		for (size_t i = 2; profile && i < side->count; i++)
+			if (rp_profile_add(sum, side->runs[i], session->err))
+				profile = NULL;
+	}
+	if (profile && render_capture(session, profile, &capture) == 0)
+		rc = deliver(session, &session->capture, &capture);
+	if (!rc && !wants_report(session->request)) {
+		rc = rp_profile_show_waits(side->runs[0], session->view.waits, session->err);
+		note_gaps(profile);
+		note_tasks(session);
+	}
+	free(capture.bytes);
 	rp_profile_free(sum);
 	return rc;
 }
 
-/* The capture comes first: a measurement is not lost to a report that fails. */
+/* The capture comes first, and each of the two is tried even if the other fails. */
+static int report_measurement(struct session *session)
+{
+	const struct request *request = session->request;
+	struct text report = { 0 };
+	int rc;
+
+	if (select_time(session)) {
+		rescue(session);
+		return 0;
+	}
+	if (given(request, OPT(SAVE)) && save(session))
+		rescue(session);
+	if (!wants_report(request))
+		return 0;
+	rc = render_report(session, &report);
+	if (!rc)
+		rc = deliver(session, &session->report, &report);
+	free(report.bytes);
+	if (!rc || given(request, OPT(SAVE)) || is_standard_stream(session->report.path))
+		return rc;
+	rescue(session);
+	return 0;
+}
+
 int run_report(struct session *session)
 {
-	if (prepare_report(session) || (session->source && measure(session)))
+	const struct request *request = session->request;
+
+	if (prepare_report(session))
 		return -1;
-	if (session->capture.output && save(session))
+	if (session->source)
+		return measure(session) ? -1 : report_measurement(session);
+	if (given(request, OPT(SAVE)) && save(session))
 		return -1;
-	if (!wants_report(session->request))
-		return 0;
-	return show_report(session, session->sink);
+	return wants_report(request) ? show_report(session, session->sink) : 0;
 }

@@ -2,7 +2,7 @@
 #include "options.h"
 
 #define ALL_BUT(options) (~(uint64_t)(options))
-#define ANY_REPORT (JUST_SAVING | OPT(FORCE) | OPT(COUNT) | OPT(COLOR) | OPT(OUTPUT_FILE))
+#define ANY_REPORT (JUST_SAVING | OPT(FORCE) | OPT(COLOR) | OPT(OUTPUT_FILE))
 #define FILTERS (OPT(SYMBOL) | OPT(EXCLUDE))
 #define RANKING (OPT(TOP) | OPT(SORT) | OPT(FORMAT) | OPT(JSON))
 
@@ -18,6 +18,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 			   .type = VALUE_SECONDS, .repetition = ONCE_ONLY, .refuses = INTERVALS },
 	[OPT_WATCH] = { "watch", 0, "[=<seconds>]", "report every interval (default: 2)",
 			.type = VALUE_SECONDS, .fallback = "2", .feature = CAN_REPEAT },
+	[OPT_WAITS] = { "waits", 0, "", "show where tasks wait, not where they run",
+			.feature = CAN_SHOW_WAITS },
 	[OPT_TOP] = { "top", 0, "[=<n>]", "a table of the n busiest functions (default: 20)",
 		      .type = VALUE_NUMBER, .fallback = "20", .low = 1, .high = UINT32_MAX,
 		      .feature = CAN_LIMIT },
@@ -32,8 +34,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 		     .feature = CAN_GROUP },
 	[OPT_FORMAT] = { "format", 0, " <name>", .type = VALUE_FORMAT },
 	[OPT_SAVE] = { "save", 0, " <file>", "keep the run in one small file",
-		       .repetition = ONCE_ONLY, .refuses = OPT(FORCE) | OPT(WATCH) },
-	[OPT_DIFF] = { "diff", 0, " <file>", "compare with a baseline run; may be repeated",
+		       .repetition = ONCE_ONLY, .refuses = OPT(FORCE) },
+	[OPT_DIFF] = { "diff", 0, " <file>", "compare with baseline runs; takes a quoted glob",
 		       .type = VALUE_INPUT, .repetition = ADDS_UP,
 		       .refuses = ALL_BUT(ANY_REPORT | FILTERS | RANKING | OPT(DIFF_MAP) | OPT(BY)),
 		       .feature = CAN_COMPARE },
@@ -41,9 +43,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 	[OPT_ONLY_COMMAND] = { "only-command", 0, "", "only the command and its descendants",
 			       .section = "What to measure", .refuses = OPT(PID),
 			       .needs = OPT(RUN) },
-	[OPT_PID] = { "pid", 0, " <pid>", "only this process; may be repeated",
-		      .type = VALUE_NUMBER, .repetition = ADDS_UP, .low = 1, .high = INT32_MAX,
-		      .needs = INTERVALS },
+	[OPT_PID] = { "pid", 0, " <list>", "only these processes, as in 100,200",
+		      .type = VALUE_PIDS, .repetition = ADDS_UP },
 	[OPT_FREQUENCY] = { "frequency", 0, " <hz>", "samples per second (default: 997)",
 			    .type = VALUE_NUMBER, .repetition = ONCE_ONLY, .low = 1,
 			    .high = UINT32_MAX, .needs = INTERVALS },
@@ -52,11 +53,18 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 			.needs = INTERVALS },
 	[OPT_COUNT] = { "count", 0, " <n>", "stop watching after n intervals", .type = VALUE_NUMBER,
 			.low = 1, .high = UINT64_MAX, .needs = OPT(WATCH) },
+	[OPT_KEEP] = { "keep", 0, " <n>", "with --watch --save FOLDER, keep the newest n",
+		       .type = VALUE_NUMBER, .repetition = ONCE_ONLY, .low = 1, .high = UINT32_MAX,
+		       .needs = OPT(WATCH) },
 
 	[OPT_TASK] = { "task", 0, " <glob>", "count only matching tasks", .section = "What to show",
 		       .repetition = ADDS_UP },
+	[OPT_CGROUP] = { "cgroup", 0, " <glob>", "count only matching cgroups, and those below",
+			 .repetition = ADDS_UP },
 	[OPT_CPU] = { "cpu", 0, " <list>", "count only these CPUs, as in 0,2-3", .type = VALUE_CPUS,
 		      .repetition = ONCE_ONLY },
+	[OPT_TIME] = { "time", 0, " <from>-<to>", "count only this range, as in 2-3 or 03:10-03:15",
+		       .type = VALUE_RANGE, .repetition = ONCE_ONLY, .refuses = OPT(WATCH) },
 	[OPT_SYMBOL] = { "symbol", 0, " <glob>", "show only matching functions",
 			 .repetition = ADDS_UP },
 	[OPT_EXCLUDE] = { "exclude", 0, " <glob>", "leave out matching functions",
@@ -87,8 +95,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 	[OPT_ANNOTATE] = { "annotate", 0, " <name>", "show where in a function the ticks are",
 			   .repetition = ONCE_ONLY,
 			   .refuses = ALL_BUT(ANY_REPORT | OPT(ALL) | OPT(VMLINUX)) },
-	[OPT_VMLINUX] = { "vmlinux", 0, " <file>", "the kernel to disassemble", .type = VALUE_INPUT,
-			  .repetition = ONCE_ONLY, .feature = CAN_LINK },
+	[OPT_VMLINUX] = { "vmlinux", 0, " <file>", "the kernel or module to disassemble",
+			  .type = VALUE_INPUT, .repetition = ONCE_ONLY, .feature = CAN_LINK },
 	[OPT_LOOKUP] = { "lookup", 0, " <address>", "name the function at an address",
 			 .type = VALUE_ADDRESS, .repetition = ADDS_UP,
 			 .refuses = ALL_BUT(OPT(MAPFILE) | OPT(PROFILE) | OPT(OUTPUT_FILE)) },

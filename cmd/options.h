@@ -2,6 +2,8 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
+#include <glob.h>
+
 #include "display/display.h"
 
 /* In the order of --help. */
@@ -9,6 +11,7 @@ enum option_id {
 	OPT_RUN,
 	OPT_DURATION,
 	OPT_WATCH,
+	OPT_WAITS,
 	OPT_TOP,
 	OPT_CALLERS,
 	OPT_BY,
@@ -20,8 +23,11 @@ enum option_id {
 	OPT_FREQUENCY,
 	OPT_EVENT,
 	OPT_COUNT,
+	OPT_KEEP,
 	OPT_TASK,
+	OPT_CGROUP,
 	OPT_CPU,
+	OPT_TIME,
 	OPT_SYMBOL,
 	OPT_EXCLUDE,
 	OPT_SORT,
@@ -56,12 +62,14 @@ enum option_id {
 #define OPT(name) BIT(OPT_##name)
 #define INTERVALS (OPT(DURATION) | OPT(RUN) | OPT(WATCH))
 #define SAMPLING (OPT(ONLY_COMMAND) | OPT(PID) | OPT(FREQUENCY) | OPT(EVENT))
-#define CHOICES (OPT(TASK) | OPT(CPU))
+#define CHOICES (OPT(TASK) | OPT(CGROUP) | OPT(CPU) | OPT(TIME))
 #define LAYOUTS (OPT(VERBOSE) | OPT(HISTBIN) | OPT(COUNTERS))
 #define INPUTS (OPT(MAPFILE) | OPT(PROFILE) | OPT(NO_AUTO))
 
 /* With nothing but these, --save makes no report. */
-#define JUST_SAVING (OPT(SAVE) | INPUTS | OPT(SINCE) | INTERVALS | SAMPLING | CHOICES)
+#define JUST_SAVING                                                                      \
+	(OPT(SAVE) | INPUTS | OPT(SINCE) | INTERVALS | SAMPLING | CHOICES | OPT(WAITS) | \
+	 OPT(COUNT) | OPT(KEEP))
 
 enum value_type {
 	VALUE_TEXT,  /* or none */
@@ -74,6 +82,8 @@ enum value_type {
 	VALUE_GROUP, /* a name of rp_by_name() */
 	VALUE_SHIFT,
 	VALUE_CPUS,
+	VALUE_PIDS,
+	VALUE_RANGE, /* of time */
 };
 
 enum repetition {
@@ -121,6 +131,9 @@ struct request {
 	const struct format *format;
 	enum rp_mode mode;
 	double seconds;
+	int32_t *pids;
+	size_t pid_count;
+	glob_t baselines; /* holds the paths that the globs of --diff have matched */
 };
 
 static inline bool given(const struct request *request, uint64_t options)
@@ -153,12 +166,27 @@ static inline bool wants_report(const struct request *request)
 	return !given(request, OPT(SAVE)) || given(request, ~JUST_SAVING);
 }
 
+static inline bool is_recorder(const struct request *request)
+{
+	return given(request, OPT(WATCH)) && given(request, OPT(SAVE));
+}
+
 static inline bool is_standard_stream(const char *path)
 {
 	return path && strcmp(path, "-") == 0;
 }
 
-/* parse.c. The request has to be freed even if this fails. */
+/* A path from its last dot on, or "". */
+static inline const char *extension_of(const char *path)
+{
+	const char *dot = strrchr(path, '.');
+
+	return dot ? dot : "";
+}
+
+/* parse.c */
+
+/* The request has to be freed even if this fails. */
 int request_parse(struct request *request, int argc, char **argv, struct rp_error *err);
 void request_free(struct request *request);
 
@@ -172,7 +200,9 @@ bool parse_address(const char *text, uint64_t *address);
 #define CHOICES_SIZE 160
 void list_choices(char *text, enum option_id id);
 
-/* rules.c. Chooses the format, and refuses options that make no sense together. */
+/* rules.c */
+
+/* Chooses the format, and refuses options that make no sense together. */
 int request_check(struct request *request, struct rp_error *err);
 
 #endif

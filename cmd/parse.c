@@ -1,6 +1,7 @@
 /* From argv to a request. */
 #include <getopt.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "message.h"
 #include "options.h"
@@ -44,19 +45,37 @@ static enum option_id id_of(int key)
 	return id;
 }
 
-/* There are no more arguments than words on the command line. */
-static int remember(struct strings *list, const char *text, size_t most, struct rp_error *err)
+static int remember(struct strings *list, const char *text, struct rp_error *err)
 {
-	if (!list->items)
-		list->items = calloc(most, sizeof(*list->items));
-	if (!list->items)
+	const char **items = realloc(list->items, (list->count + 1) * sizeof(*items));
+
+	if (!items)
 		return fail_memory(err);
+	list->items = items;
 	list->items[list->count++] = text;
 	return 0;
 }
 
-static int take(struct request *request, enum option_id id, const char *text, size_t most,
-		struct rp_error *err)
+/* Adds the files that a glob matches to the baselines, but not the maps of raw profiles. */
+static int take_baselines(struct request *request, const char *pattern, struct rp_error *err)
+{
+	glob_t *found = &request->baselines;
+	size_t next = found->gl_pathc;
+
+	if (glob(pattern, next ? GLOB_APPEND : 0, NULL, found))
+		return fail(err, "--diff: no file matches %s", pattern);
+	for (; next < found->gl_pathc; next++) {
+		const char *path = found->gl_pathv[next];
+
+		if (strcmp(extension_of(path), ".map") != 0 &&
+		    remember(&request->lists[OPT_DIFF], path, err))
+			return -1;
+	}
+	return request->lists[OPT_DIFF].count ? 0
+					      : fail(err, "--diff: only maps match %s", pattern);
+}
+
+static int take(struct request *request, enum option_id id, const char *text, struct rp_error *err)
 {
 	const struct option_spec *spec = &option_specs[id];
 
@@ -71,7 +90,28 @@ static int take(struct request *request, enum option_id id, const char *text, si
 		request->lists[id].count = 0;
 	if (!text)
 		return 0;
-	return remember(&request->lists[id], text, most, err);
+	if (id == OPT_DIFF && strpbrk(text, "*?[") && access(text, F_OK))
+		return take_baselines(request, text, err);
+	return remember(&request->lists[id], text, err);
+}
+
+/* The shell has expanded "--diff before?", and argv[first] is the second of its files. */
+static int refuse_stray_baselines(char **argv, int first, struct rp_error *err)
+{
+	bool stray = false;
+
+	rp_error_set(err, RP_ERROR_INPUT,
+		     "there are operands on both sides of --diff, so %s could belong to either.\n"
+		     "--diff takes a quoted glob, as in --diff 'before?', or one baseline each:\n"
+		     "  readprofile",
+		     argv[first]);
+	for (int i = 1; argv[i]; i++) {
+		stray = (stray || i == first) && argv[i][0] != '-';
+		if (stray)
+			append_word(err, "--diff");
+		append_word(err, argv[i]);
+	}
+	return -1;
 }
 
 /* getopt has taken the command's name as the argument of --run. */
@@ -86,7 +126,7 @@ static int take_command(struct request *request, char **argv, struct rp_error *e
 static int take_all(struct request *request, int argc, char **argv, struct rp_error *err)
 {
 	struct getopt_tables tables = { 0 };
-	bool only_operands = false;
+	bool only_operands = false, operand_before_diff = false;
 
 	make_tables(&tables);
 	while (optind < argc) {
@@ -106,10 +146,13 @@ static int take_all(struct request *request, int argc, char **argv, struct rp_er
 			request->lists[OPT_OUTPUT_FILE].count = 0;
 			return 0;
 		}
-		if (operand)
+		if (operand && operand_before_diff && given(request, OPT(DIFF)))
+			return refuse_stray_baselines(argv, optind, err);
+		if (operand) {
+			operand_before_diff = !given(request, OPT(DIFF));
 			optarg = argv[optind++];
-		if (take(request, id, *option_specs[id].argument ? optarg : NULL, (size_t)argc,
-			 err))
+		}
+		if (take(request, id, *option_specs[id].argument ? optarg : NULL, err))
 			return -1;
 		if (id == OPT_RUN)
 			return take_command(request, argv, err);
@@ -126,7 +169,7 @@ int request_parse(struct request *request, int argc, char **argv, struct rp_erro
 		return -1;
 	if (given(request, OPT(HELP) | OPT(VERSION)))
 		return 0;
-	if (!profiles->count && remember(profiles, RP_LIVE_PROFILE, 1, err))
+	if (!profiles->count && remember(profiles, RP_LIVE_PROFILE, err))
 		return -1;
 	return request_check(request, err);
 }
@@ -135,4 +178,6 @@ void request_free(struct request *request)
 {
 	for (size_t id = 0; id < OPTION_COUNT; id++)
 		free(request->lists[id].items);
+	free(request->pids);
+	globfree(&request->baselines);
 }

@@ -6,28 +6,44 @@
 
 #include "session.h"
 
+#define SUGGESTIONS 3
+#define TERMINAL_ROWS 20
+
+/* Fails if nothing answers to the name of --callers or --annotate, and suggests the nearest. */
 static int check_name(struct session *session, enum option_id id)
 {
-	const char *name = argument(session->request, id);
+	const char *name = argument(session->request, id), *nearest[SUGGESTIONS];
 	const struct rp_map *map = session->now.map;
+	size_t count;
 
-	/* A sum of captures has more symbols than the first of them. */
-	const struct rp_map *own = rp_profile_map(session->now.runs[0]);
-
-	if (!name || rp_map_has(map, name, false) || (own && rp_map_has(own, name, false)))
+	if (!name || side_has(&session->now, name))
 		return 0;
-	if (!rp_map_is_partial(map))
-		return fail(session->err, "%s: no function named %s in the text", rp_map_path(map),
-			    name);
+	if (rp_map_is_partial(map)) {
+		rp_error_set(session->err, RP_ERROR_INPUT,
+			     "%s: no function named %s has ticks, and a capture has no others",
+			     rp_map_path(map), name);
 
-	/* The function may well exist, and to have no ticks is then its annotation. */
-	if (id == OPT_ANNOTATE)
-		return 0;
-	rp_error_set(session->err, RP_ERROR_INPUT,
-		     "%s: no function named %s has ticks, and a capture has no others",
-		     rp_map_path(map), name);
-	session->err->remedy = RP_REMEDY_MAP;
+		/* A sum of captures has more symbols than the first of them. */
+		if (rp_profile_map(session->now.runs[0]))
+			map = rp_profile_map(session->now.runs[0]);
+	} else {
+		rp_error_set(session->err, RP_ERROR_INPUT, "%s: no function named %s in the text",
+			     rp_map_path(map), name);
+	}
+	count = rp_map_nearest(map, name, nearest, SUGGESTIONS);
+	for (size_t i = 0; i < count; i++)
+		rp_error_append(session->err, "%s%s",
+				i ? ", " : "\nThe nearest names: ", nearest[i]);
+
+	/* A whole map gives a function no callers, but -a can list one without ticks. */
+	if (rp_map_is_partial(map) && id == OPT_ANNOTATE && given(session->request, OPT(ALL)))
+		session->err->remedy = RP_REMEDY_MAP;
 	return -1;
+}
+
+static bool has_stacks(const struct session *session)
+{
+	return rp_profile_origin(session->now.runs[0])->source == RP_SOURCE_SAMPLER;
 }
 
 static int check_symbols(struct session *session)
@@ -41,6 +57,11 @@ static int check_symbols(struct session *session)
 			     "%s: a capture has only the symbols with ticks, so -a needs a map",
 			     rp_map_path(session->now.map));
 		session->err->remedy = RP_REMEDY_MAP;
+		return -1;
+	}
+	if (given(request, OPT(CALLERS)) && !has_stacks(session)) {
+		rp_error_set(session->err, RP_ERROR_INPUT, "the kernel's buffer has no callers");
+		session->err->remedy = RP_REMEDY_SAMPLE;
 		return -1;
 	}
 	if (check_name(session, OPT_ANNOTATE))
@@ -60,12 +81,11 @@ static void set_style(struct session *session)
 	style->counters = given(request, OPT(COUNTERS));
 	style->series = given(request, OPT(WATCH));
 	style->top = (size_t)request->numbers[OPT_TOP];
-	if (request->format->features & HAS_STACKS)
-		style->roots = (enum rp_by)request->numbers[OPT_BY];
-
-	/* In a list of groups, --callers only chooses the stacks to count. */
-	if (style->roots || !given(request, OPT(BY)))
-		style->focus = argument(request, OPT_CALLERS);
+	if (!given(request, INTERVALS))
+		style->files = (struct files){ request->lists[OPT_PROFILE].items,
+					       request->lists[OPT_PROFILE].count };
+	style->base_files =
+		(struct files){ request->lists[OPT_DIFF].items, request->lists[OPT_DIFF].count };
 	style->include = globs_of(request, OPT_SYMBOL);
 	style->exclude = globs_of(request, OPT_EXCLUDE);
 	if (session->vmlinux) {
@@ -74,6 +94,26 @@ static void set_style(struct session *session)
 	} else if (given(request, OPT(MAPFILE)) && !rp_map_is_secret(map)) {
 		style->export_base = rp_map_start(map);
 	}
+}
+
+/* Two defaults depend on the run, and so could not be chosen with the other options. */
+static void set_view(struct session *session)
+{
+	const struct request *request = session->request;
+	const char *path = argument(request, OPT_OUTPUT_FILE);
+	struct view *view = &session->view;
+
+	*view = (struct view){ .format = request->format,
+			       .by = (enum rp_by)request->numbers[OPT_BY],
+			       .callers = argument(request, OPT_CALLERS),
+			       .waits = given(request, OPT(WAITS)) };
+	if (given(request, OPT(FORMAT)))
+		return;
+	if (view->format == &flame_format && !has_stacks(session) && !given(request, OPT(DIFF)))
+		view->format = &svg_format;
+	if (view->format == &classic_format && !given(request, LAYOUTS | OPT(ALL)) &&
+	    has_stacks(session) && (!path || is_standard_stream(path)) && isatty(STDOUT_FILENO))
+		view->format = &table_format;
 }
 
 static void adapt_style(struct session *session)
@@ -90,29 +130,34 @@ static void adapt_style(struct session *session)
 	if (request->numbers[OPT_COLOR] == COLOR_AUTO)
 		style->color = output_is_screen(session) && !(no_color && *no_color);
 
+	/* A table that is only the default is as short as that of --top. */
+	if (session->view.format == &table_format && isatty(output_fd(session)) &&
+	    !given(request, OPT(TOP) | OPT(FORMAT) | OPT(WATCH) | OPT(DIFF) | OPT(BY) | OPT(ALL)) &&
+	    request->numbers[OPT_SORT] != RP_SORT_INCLUSIVE)
+		style->top = TERMINAL_ROWS;
+
 	/* The heading must not scroll away, unless the user has asked for so many rows. */
-	if (given(request, OPT(TOP)) && !argument(request, OPT_TOP) && output_is_screen(session) &&
-	    rp_profile_origin(session->now.runs[0])->source == RP_SOURCE_SAMPLER)
-		session->height = output_size(session).height;
+	if (style->top && !argument(request, OPT_TOP) && output_is_screen(session) &&
+	    has_stacks(session))
+		style->height = larger(output_size(session).height, 2) - 1;
 }
 
 /* Whether the report gives away where a running kernel is. The sampler's modules always would. */
 static bool has_live_addresses(const struct session *session)
 {
 	const struct request *request = session->request;
-	const bool sampling = session->source &&
-			      rp_profile_origin(session->now.runs[0])->source == RP_SOURCE_SAMPLER;
+	const bool sampling = session->source && has_stacks(session);
 
 	if (given(request, OPT(DIFF) | OPT(BY) | OPT(CALLERS)))
 		return false;
-	if (!given(request, LAYOUTS) && !(request->format->features & HAS_ADDRESSES))
+	if (!given(request, LAYOUTS) && !(session->view.format->features & HAS_ADDRESSES))
 		return false;
 	return sampling || rp_map_is_secret(session->now.map);
 }
 
 static int open_report(struct session *session)
 {
-	const struct format *format = session->request->format;
+	const struct format *format = session->view.format;
 
 	if (open_output(session, has_live_addresses(session)))
 		return -1;
@@ -125,35 +170,51 @@ static int open_report(struct session *session)
 	return 0;
 }
 
+/* Makes the report of an interval of no length, to meet any refusal before the real one. */
 static int rehearse(struct session *session)
 {
-	struct rp_report *report;
+	struct text report = { 0 };
+	int rc = 0;
 
-	if (!given(session->request, OPT(DIFF) | OPT(ANNOTATE)))
-		return 0;
-	report = make_report(session, 0);
-	rp_report_free(report);
-	return report ? 0 : -1;
+	session->quiet = true;
+	if (wants_report(session->request))
+		rc = render_report(session, &report);
+	session->quiet = false;
+	free(report.bytes);
+	return rc;
 }
 
 int prepare_report(struct session *session)
 {
 	const struct request *request = session->request;
 
-	if (!given(request, INTERVALS) && load_runs(session, 0))
+	if (!given(request, INTERVALS) && load_runs(session, 0)) {
+		if (session->err->remedy == RP_REMEDY_ENABLE && !given(request, OPT(PROFILE)) &&
+		    request->format != &classic_format) {
+			const struct rp_error cause = *session->err;
+
+			return fail(
+				session->err,
+				"say how long to measure, as root: readprofile --top --duration 5\n"
+				"Without that it reads the kernel's buffer, which 'readprofile --enable' turns on: %s",
+				cause.message);
+		}
 		return -1;
-	if (given(request, INTERVALS) && (open_source(session) || restart_interval(session)))
+	}
+	if (given(request, INTERVALS) && (open_source(session) || take_trial_interval(session)))
 		return -1;
 	if (check_symbols(session) || load_baseline(session) || load_vmlinux(session))
 		return -1;
+	set_view(session);
 	set_style(session);
 	if (session->source && rehearse(session))
 		return -1;
 	if (wants_report(request) && open_report(session))
 		return -1;
-	if (given(request, OPT(SAVE)) && open_capture(session))
+	if (given(request, OPT(SAVE)) && !is_recorder(request) && open_capture(session))
 		return -1;
 	if (!session->source)
 		return 0;
-	return restart_interval(session);
+	postpone_outputs(session);
+	return rp_source_restart(session->source, session->err);
 }

@@ -24,8 +24,43 @@ static int check_option(const struct request *request, enum option_id id, struct
 	return fail(err, "--%s needs --%s", spec->name, first_of(spec->needs));
 }
 
+static bool can_serve(const struct request *request, const struct format *format)
+{
+	for (enum option_id id = 0; id < OPTION_COUNT; id++)
+		if (given(request, BIT(id)) && (option_specs[id].feature & ~format->features))
+			return false;
+	return true;
+}
+
+/* The format that the name of --output-file asks for, or NULL. */
+static const struct format *format_of_file(const struct request *request)
+{
+	static const struct {
+		const char *extension;
+		const struct format *format;
+	} known[] = { { ".svg", &flame_format },
+		      { ".json", &json_format },
+		      { ".csv", &csv_format },
+		      { ".folded", &folded_format },
+		      { ".pb", &pprof_format } };
+	const char *path = argument(request, OPT_OUTPUT_FILE);
+
+	for (size_t i = 0; path && i < ARRAY_SIZE(known); i++) {
+		if (strcmp(extension_of(path), known[i].extension) != 0)
+			continue;
+
+		/* --top and --sort ask for rows, which only the bar chart has. */
+		if (known[i].format == &flame_format && !can_serve(request, &flame_format))
+			return &svg_format;
+		return known[i].format;
+	}
+	return NULL;
+}
+
 static const struct format *chosen_format(const struct request *request)
 {
+	if (!request->format && !given(request, OPT(ANNOTATE)) && format_of_file(request))
+		return format_of_file(request);
 	if (given(request, OPT(CALLERS)) && !given(request, OPT(BY)) &&
 	    (!request->format || request->format == &table_format))
 		return &callers_format;
@@ -35,7 +70,7 @@ static const struct format *chosen_format(const struct request *request)
 		return &annotation_format;
 	if (given(request, LAYOUTS))
 		return &classic_format;
-	if (given(request, OPT(TOP) | OPT(WATCH) | OPT(DIFF) | OPT(BY)) ||
+	if (given(request, OPT(TOP) | OPT(WATCH) | OPT(DIFF) | OPT(BY) | OPT(WAITS)) ||
 	    request->numbers[OPT_SORT] == RP_SORT_INCLUSIVE)
 		return &table_format;
 	return &classic_format;
@@ -75,6 +110,12 @@ static int check_values(const struct request *request, struct rp_error *err)
 	if (given(request, OPT(BY)) && given(request, OPT(DIFF)) && has_stacks)
 		return fail(err, "--by cannot be combined with --diff in the %s format",
 			    request->format->name);
+	if (request->numbers[OPT_BY] == RP_BY_STATE && !given(request, OPT(WAITS)))
+		return fail(err, "--by state needs --waits");
+	if (request->numbers[OPT_BY] == RP_BY_TIME && given(request, OPT(DIFF)))
+		return fail(err, "--by time cannot be combined with --diff");
+	if (given(request, OPT(KEEP)) && !given(request, OPT(SAVE)))
+		return fail(err, "--keep needs --save");
 	if (given(request, OPT(FREQUENCY)) && request->numbers[OPT_EVENT] == RP_EVENT_CYCLES)
 		return fail(err, "--frequency cannot be combined with --event cycles, "
 				 "whose tick is a fixed number of them");
@@ -113,6 +154,8 @@ static int check_files(const struct request *request, struct rp_error *err)
 			from_stdin += is_standard_stream(request->lists[id].items[i]);
 	if (from_stdin > 1)
 		return fail(err, "standard input can be read only once");
+	if (is_standard_stream(argument(request, OPT_SAVE)) && given(request, OPT(WATCH)))
+		return fail(err, "with --watch, --save takes a folder");
 	if (is_standard_stream(argument(request, OPT_SAVE)) && wants_report(request) &&
 	    (!output || is_standard_stream(output)))
 		return fail(err, "--save - takes standard output, so --%s needs --output-file",

@@ -1,4 +1,5 @@
 /* A terminal taken over for --watch. */
+#include <poll.h>
 #include <unistd.h>
 
 #include "screen.h"
@@ -10,6 +11,7 @@
 #define HOME "\033[H"
 #define CLEAR_LINE "\033[K"
 #define CLEAR_BELOW "\033[J"
+#define ESCAPE_DELAY 30 /* ms within which the rest of a key's sequence follows */
 
 int screen_keyboard(struct screen *screen)
 {
@@ -43,22 +45,43 @@ void screen_leave(struct screen *screen)
 }
 
 /* Each line is overwritten and only then cleared to its end, so nothing flickers. */
-void screen_paint(const struct screen *screen, const char *text, size_t most_lines)
+void screen_paint(const struct screen *screen, const char *text, size_t most_lines,
+		  const char *hint)
 {
 	put_string(screen->sink, HOME WRAP_OFF);
-	for (; *text && most_lines; most_lines--) {
+	for (; most_lines; most_lines--) {
 		const size_t length = strcspn(text, "\n");
 
 		put_bytes(screen->sink, text, length);
 		put_string(screen->sink, CLEAR_LINE "\n");
 		text += length + (text[length] != '\0');
 	}
+	put_string(screen->sink, hint);
 	put_string(screen->sink, WRAP_ON CLEAR_BELOW);
 }
 
-bool screen_wants_to_quit(const struct screen *screen)
+/* Returns the next byte that comes within so many milliseconds, or -1. */
+static int read_byte(const struct screen *screen, int delay)
 {
-	char key;
+	struct pollfd keyboard = { .fd = screen->keyboard, .events = POLLIN };
+	unsigned char byte;
 
-	return read(screen->keyboard, &key, 1) != 1 || key == 'q' || key == 'Q';
+	return poll(&keyboard, 1, delay) == 1 && read(keyboard.fd, &byte, 1) == 1 ? byte : -1;
+}
+
+int screen_read_key(const struct screen *screen)
+{
+	int key = read_byte(screen, 0);
+
+	if (key != KEY_ESCAPE)
+		return key < 0 ? 'q' : key;
+	key = read_byte(screen, ESCAPE_DELAY);
+	if (key != '[' && key != 'O')
+		return key < 0 ? KEY_ESCAPE : key;
+
+	/* Skip the sequence's parameters. Its last byte is A to D for an arrow. */
+	do
+		key = read_byte(screen, ESCAPE_DELAY);
+	while (key >= ' ' && key < '@');
+	return key >= 'A' && key <= 'D' ? KEY_UP + key - 'A' : KEY_OTHER;
 }

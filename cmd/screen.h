@@ -19,10 +19,22 @@ void screen_leave(struct screen *screen);
 /* Returns the descriptor to read keys from, or -1 while this is not the foreground job. */
 int screen_keyboard(struct screen *screen);
 
-/* Shows the first lines of the text over what was there, and leaves the cursor below them. */
-void screen_paint(const struct screen *screen, const char *text, size_t most_lines);
+/* Shows the first lines of the text over what was there, and the hint on the line after them. */
+void screen_paint(const struct screen *screen, const char *text, size_t most_lines,
+		  const char *hint);
 
-/* Reads what was typed, and tells whether it was a wish to quit. */
-bool screen_wants_to_quit(const struct screen *screen);
+/* The keys that are no character. */
+enum key {
+	KEY_UP = 256,
+	KEY_DOWN,
+	KEY_RIGHT,
+	KEY_LEFT,
+	KEY_OTHER,
+};
+
+#define KEY_ESCAPE '\033'
+
+/* Reads one key: a character or an enum key. The end of the input is a 'q'. */
+int screen_read_key(const struct screen *screen);
 
 #endif

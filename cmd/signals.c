@@ -10,7 +10,8 @@
 
 #define LONGEST_POLL 3600 /* seconds */
 
-static const int fatal_signals[] = { SIGTERM, SIGHUP, SIGQUIT };
+static const int fatal_signals[] = { SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1,
+				     SIGUSR2, SIGALRM, SIGXCPU, SIGPWR };
 
 double now(void)
 {
@@ -60,30 +61,28 @@ void hold_signals(void)
 	}
 }
 
-void release_signals(void)
+void release_signals(const struct signals *signals)
 {
+	if (signals->fatal)
+		raise(signals->fatal);
 	for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++)
 		mask_signal(SIG_UNBLOCK, fatal_signals[i]);
-	mask_signal(SIG_UNBLOCK, SIGINT);
+
+	/* After one Ctrl-C has ended the measurement, another has nothing left to stop. */
+	if (!signals->interrupted)
+		mask_signal(SIG_UNBLOCK, SIGINT);
 }
 
-int pending_signal(void)
+bool note_signal(struct signals *signals, int number)
 {
-	sigset_t pending;
-
-	sigpending(&pending);
-	for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++)
-		if (sigismember(&pending, fatal_signals[i]))
-			return fatal_signals[i];
-	return sigismember(&pending, SIGINT) ? SIGINT : 0;
-}
-
-bool is_fatal(int number)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++)
-		if (number == fatal_signals[i])
+	for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++) {
+		if (number == fatal_signals[i]) {
+			signals->fatal = number;
 			return true;
-	return false;
+		}
+	}
+	signals->interrupted |= number == SIGINT;
+	return number == SIGINT;
 }
 
 static bool take_signal(const sigset_t *blocked, struct signal *signal)
@@ -93,6 +92,18 @@ static bool take_signal(const sigset_t *blocked, struct signal *signal)
 	signal->number = sigtimedwait(blocked, &info, &(struct timespec){ 0 });
 	signal->from_terminal = signal->number > 0 && info.si_code == SI_KERNEL;
 	return signal->number > 0;
+}
+
+bool note_pending_signals(struct signals *signals)
+{
+	struct signal signal;
+	bool stop = false;
+	sigset_t blocked;
+
+	sigprocmask(SIG_BLOCK, NULL, &blocked);
+	while (take_signal(&blocked, &signal))
+		stop |= note_signal(signals, signal.number);
+	return stop;
 }
 
 static struct timespec time_until(double deadline)

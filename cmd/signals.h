@@ -1,6 +1,6 @@
 /*
- * Time and signals. A signal that matters is blocked and then waited for, so there are no
- * handlers. One that should end the process does so in release_signals(), after the cleaning up.
+ * Time and signals. There are no handlers: a signal that matters is blocked and then waited for.
+ * One that should end the process does so in release_signals(), after everything is saved.
  */
 #ifndef SIGNALS_H
 #define SIGNALS_H
@@ -12,9 +12,10 @@
 #define FOREVER 1e12
 #define KILLED_BY 128 /* plus a signal's number, as an exit status */
 
-/* How the signals were when the command began, which is how --run's command gets them. */
 struct signals {
-	bool ignores_pipe, ignores_file_size;
+	bool ignores_pipe, ignores_file_size; /* at the start; --run's command gets the same */
+	bool interrupted;		      /* SIGINT has come */
+	int fatal;			      /* the signal to die of in the end, or 0 */
 };
 
 /* What can end a wait, apart from a signal. */
@@ -40,24 +41,32 @@ struct signal {
 /* Seconds on a clock that only moves forward. */
 double now(void);
 
-/* The first is for main(), and the second for a child that is about to run a command. */
 void set_up_signals(struct signals *signals);
+
+/* Undoes set_up_signals() in a child that is about to run a command. */
 void restore_signals(const struct signals *signals);
 
 /* sigprocmask() for one signal. */
 void mask_signal(int how, int number);
 
-/* Blocks Ctrl-C, and those of SIGTERM, SIGHUP and SIGQUIT that would end the process. */
+/* Blocks SIGINT, and every other signal that would end the process. */
 void hold_signals(void);
-void release_signals(void);
 
-/* One of those four that is waiting for release_signals(), or 0. */
-int pending_signal(void);
+/* Unblocks them, and dies of one that has been noted or is pending. */
+void release_signals(const struct signals *signals);
+
+/* Notes a signal if it asks the command to stop, and tells whether it does. */
+bool note_signal(struct signals *signals, int number);
+
+/* Takes and notes the pending signals, and tells whether any asks the command to stop. */
+bool note_pending_signals(struct signals *signals);
+
+static inline bool was_stopped(const struct signals *signals)
+{
+	return signals->interrupted || signals->fatal;
+}
 
 /* The command's one way of waiting. It takes any signal that is blocked. */
 enum waking wait_for(struct wait wait, struct signal *signal, struct rp_error *err);
-
-/* Whether a signal is one of those that should end the process, apart from Ctrl-C. */
-bool is_fatal(int number);
 
 #endif

@@ -7,7 +7,6 @@
 
 #define DIGITS "0123456789"
 #define MOST_WORDS 16
-#define LONGEST_INTERVAL 1e9
 
 static bool is_made_of(const char *text, const char *characters)
 {
@@ -32,11 +31,24 @@ bool parse_address(const char *text, uint64_t *address)
 
 static bool parse_seconds(const char *text, double *seconds)
 {
-	char *end;
+	const char *end = rp_parse_seconds(text, seconds);
 
-	*seconds = strtod(text, &end);
-	return is_made_of(text, DIGITS ".") && !*end && *seconds > 0 &&
-	       *seconds <= LONGEST_INTERVAL;
+	return end && !*end && *seconds > 0;
+}
+
+/* Appends to the request's pids, which have room for one for each character. */
+static bool parse_pids(const char *text, struct request *request)
+{
+	for (char *end; *text >= '0' && *text <= '9'; text = end + 1) {
+		const long long pid = strtoll(text, &end, 10);
+
+		if (pid < 1 || pid > INT32_MAX)
+			return false;
+		request->pids[request->pid_count++] = (int32_t)pid;
+		if (*end != ',')
+			return !*end;
+	}
+	return false;
 }
 
 static bool parse_shift(const char *text, const struct option_spec *spec, enum rp_mode *mode,
@@ -102,6 +114,8 @@ static bool convert(struct request *request, enum option_id id, const char *text
 		return parse_shift(text, spec, &request->mode, &request->numbers[id]);
 	case VALUE_CPUS:
 		return is_made_of(text, DIGITS ",-");
+	case VALUE_PIDS:
+		return parse_pids(text, request);
 	default:
 		return true;
 	}
@@ -130,7 +144,9 @@ static const char *expected(char *choices, enum option_id id)
 	case VALUE_NUMBER:
 		return option_specs[id].low ? "a whole number above 0" : "a whole number";
 	case VALUE_SECONDS:
-		return "a number of seconds above 0";
+		return "a time above 0, such as 5, 90s, 5m or 2h";
+	case VALUE_PIDS:
+		return "a list of pids, such as 100,200";
 	case VALUE_ADDRESS:
 		return "a hexadecimal address";
 	case VALUE_SHIFT:
@@ -148,6 +164,16 @@ int parse_value(struct request *request, enum option_id id, const char *text, st
 	const struct format *before = request->format;
 	char choices[CHOICES_SIZE];
 
+	if (option_specs[id].type == VALUE_RANGE)
+		return rp_selection_set_time(&(struct rp_selection){ 0 }, text, 0, err);
+	if (option_specs[id].type == VALUE_PIDS) {
+		int32_t *pids =
+			realloc(request->pids, (request->pid_count + strlen(text)) * sizeof(*pids));
+
+		if (!pids)
+			return fail_memory(err);
+		request->pids = pids;
+	}
 	if (!convert(request, id, text ? text : option_specs[id].fallback))
 		return fail(err, "--%s: '%s' is not %s", option_specs[id].name, text,
 			    expected(choices, id));

@@ -1,6 +1,7 @@
 /* The command of --run. */
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -76,54 +77,76 @@ int prepare_workload(struct workload *workload, char *const command[], bool spar
 
 void abandon_workload(struct workload *workload)
 {
-	if (!workload->pid)
+	if (!workload->pid || workload->started)
 		return;
 	close(workload->gate);
 	waitpid(workload->pid, NULL, 0);
 	workload->pid = 0;
 }
 
-/* Signals are the child's to act on. Those from the terminal reach it by themselves. */
-static int supervise(struct workload *workload, struct rp_source *source, struct rp_error *err)
+/* The child is left as a zombie, so that the sampler can still read its CPU time. */
+static bool has_ended(const struct workload *workload)
+{
+	siginfo_t info = { 0 };
+
+	return waitid(P_PID, (id_t)workload->pid, &info, WEXITED | WNOHANG | WNOWAIT) ||
+	       info.si_pid;
+}
+
+int run_workload(struct workload *workload, struct rp_source *source, struct signals *signals,
+		 struct rp_error *err)
 {
 	struct wait wait = { .deadline = FOREVER, .fd = -1, .source = source };
-	int status = 0, rc = 0;
+	int errnum = 0, rc = 0;
 
-	/* After an error it is still not ours to stop, so the rest is plain waiting. */
-	while (waitpid(workload->pid, &status, rc ? 0 : WNOHANG) == 0) {
+	mask_signal(SIG_BLOCK, SIGCHLD);
+	workload->started = true;
+	send(workload->gate, "", 1, MSG_NOSIGNAL);
+	while (!signals->fatal && !has_ended(workload)) {
 		struct signal signal;
 
 		if (wait_for(wait, &signal, err) != WOKEN_BY_SIGNAL) {
+			/* The command is still not ours to stop, so the rest is plain waiting. */
 			rc = -1;
+			if (!wait.source)
+				break;
+			wait.source = NULL;
 			continue;
 		}
-		workload->interrupted |= signal.number == SIGINT;
-		if ((signal.number == SIGINT || is_fatal(signal.number)) && !signal.from_terminal)
+
+		/* Ctrl-C and Ctrl-\ reach the child by themselves, and are its to act on. */
+		if (signal.number == SIGQUIT)
+			signals->interrupted = true;
+		else if (!note_signal(signals, signal.number))
+			continue;
+		if (signals->fatal || !signal.from_terminal)
 			kill(workload->pid, signal.number);
 	}
-	workload->status = WIFSIGNALED(status) ? KILLED_BY + WTERMSIG(status) : WEXITSTATUS(status);
 
-	/* The child may have been quicker to act on Ctrl-C. */
-	wait = (struct wait){ .fd = -1 };
-	for (struct signal signal;
-	     !rc && pending_signal() == SIGINT && wait_for(wait, &signal, err) == WOKEN_BY_SIGNAL;)
-		workload->interrupted = true;
-	return rc;
-}
-
-int run_workload(struct workload *workload, struct rp_source *source, struct rp_error *err)
-{
-	int errnum = 0, rc;
-
-	hold_signals();
-	mask_signal(SIG_BLOCK, SIGCHLD);
-	send(workload->gate, "", 1, MSG_NOSIGNAL);
-	rc = supervise(workload, source, err);
+	/* The child may have been quicker to act on a signal to the whole group. */
+	note_pending_signals(signals);
 	recv(workload->gate, &errnum, sizeof(errnum), MSG_DONTWAIT);
 	close(workload->gate);
-	workload->pid = 0;
 	if (!errnum)
 		return rc;
-	workload->status = errnum == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
+	workload->failure = errnum == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
 	return fail_system(err, workload->command[0], errnum);
+}
+
+static uint64_t ns_of(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+void reap_workload(struct workload *workload, struct rp_ending *ending)
+{
+	struct rusage usage;
+	int status;
+
+	if (!workload->pid || wait4(workload->pid, &status, WNOHANG, &usage) <= 0)
+		return;
+	workload->pid = 0;
+	ending->status = (uint64_t)(WIFSIGNALED(status) ? KILLED_BY + WTERMSIG(status)
+							: WEXITSTATUS(status));
+	ending->command_cpu_ns = ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
 }

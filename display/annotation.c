@@ -1,5 +1,6 @@
 /* A function's ticks by offset: beside its listing if there is one, and otherwise as bars. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "graphs.h"
 #include "heading.h"
@@ -19,7 +20,15 @@ enum bracket {
 	CLOSING,
 };
 
+/* The ticks of one source line, at one place that it was inlined into. */
+struct source_line {
+	const char *text;
+	uint64_t ticks;
+};
+
 struct annotation {
+	const struct rp_report *report;
+	struct rp_error *err;
 	const struct style *style;
 	struct sink *sink;
 	const struct rp_summary *summary;
@@ -222,23 +231,93 @@ static void put_listing_to(struct annotation *note, const struct rp_bin *bin)
 	note->context_end = context_after(listing, note->line);
 }
 
-static const struct rp_listing *listing_of(const struct style *style, const struct rp_row *row)
+static const struct listed *listed_for(const struct style *style, const struct rp_row *row)
 {
-	for (size_t i = 0; !row->symbol.module && i < style->listing_count; i++)
-		if (style->listings[i].offset == row->symbol.offset)
-			return style->listings[i].listing;
+	for (size_t i = 0; i < style->listing_count; i++)
+		if (is_listing_of(&style->listings[i], &row->symbol))
+			return &style->listings[i];
 	return NULL;
+}
+
+/* Adds up one function's bins by source line. */
+struct line_sums {
+	const struct listed *listed;
+	size_t next; /* of the places, which come in the order of the bins */
+	struct source_line *lines;
+	size_t count;
+};
+
+static int add_to_line(void *user, const struct rp_row *row, const struct rp_bin *bin)
+{
+	struct line_sums *sums = user;
+	const struct rp_listing *places = sums->listed->places;
+	const char *text;
+	size_t i = 0;
+
+	if (!bin->ticks || !is_listing_of(sums->listed, &row->symbol) ||
+	    sums->next == places->count ||
+	    places->lines[sums->next].offset != (bin->offset < 0 ? 0 : (uint64_t)bin->offset))
+		return 0;
+	text = places->lines[sums->next++].text;
+	while (i < sums->count && strcmp(sums->lines[i].text, text) != 0)
+		i++;
+	sums->count += i == sums->count;
+	sums->lines[i].text = text;
+	sums->lines[i].ticks += bin->ticks;
+	return 0;
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+	const struct source_line *a = left, *b = right;
+
+	if (a->ticks != b->ticks)
+		return a->ticks < b->ticks ? 1 : -1;
+	return strcmp(a->text, b->text);
+}
+
+static int put_source_lines(const struct annotation *note, const struct listed *listed)
+{
+	struct line_sums sums = { listed,
+				  .lines = calloc(listed->places->count, sizeof(*sums.lines)) };
+	struct sink *sink = note->sink;
+
+	if (!sums.lines)
+		return fail_memory(note->err);
+	rp_report_show(note->report, &(struct rp_display){ .bin = add_to_line }, &sums);
+	qsort(sums.lines, sums.count, sizeof(*sums.lines), compare_lines);
+	put_format(sink, "\n%*s%*s  SOURCE\n", TICKS_FIELD, unit_heading(note->summary),
+		   PERCENT_FIELD, "PERCENT");
+	for (size_t i = 0; i < sums.count; i++) {
+		const char *text = sums.lines[i].text;
+
+		put_count(sink, sums.lines[i].ticks, TICKS_FIELD);
+		put_fixed(sink, rp_share_percent(sums.lines[i].ticks, note->ticks), 2,
+			  PERCENT_FIELD);
+		put_string(sink, "  ");
+		for (size_t length = strcspn(text, "\t");; length = strcspn(text, "\t")) {
+			put_text_span(sink, text, length, QUOTE_PLAIN);
+			put_char(sink, '\n');
+			if (!text[length])
+				break;
+			text += length + 1;
+			put_format(sink, "%*s    inlined at ", TICKS_FIELD + PERCENT_FIELD, "");
+		}
+	}
+	free(sums.lines);
+	return 0;
 }
 
 static int symbol(void *user, const struct rp_row *row)
 {
 	struct annotation *note = user;
 	struct sink *sink = note->sink;
+	const struct listed *listed = listed_for(note->style, row);
 	char label[LABEL_SIZE];
 
 	note->offset = row->symbol.offset;
 	note->ticks = row->ticks;
-	note->listing = row->ticks || note->style->all ? listing_of(note->style, row) : NULL;
+	note->listing = listed && (row->ticks || note->style->all) ? listed->listing : NULL;
 	note->line = note->context_end = 0;
 	note->bracketed = false;
 	put_string(sink, note->rows++ ? "\n" : "");
@@ -251,6 +330,9 @@ static int symbol(void *user, const struct rp_row *row)
 	put_format(sink, "%" PRIu64 " of %" PRIu64 " %s (%.2f%%), step %" PRIu32 "\n", row->ticks,
 		   all_ticks(note->summary), unit_of(note->summary), row->percent,
 		   note->summary->step);
+	if (row->ticks && listed && listed->places && listed->places->count &&
+	    put_source_lines(note, listed))
+		return -1;
 	if (row->ticks || note->listing)
 		put_format(sink, "\n%*s%*s %*s%s\n", TICKS_FIELD, unit_heading(note->summary),
 			   PERCENT_FIELD, "PERCENT", OFFSET_FIELD, "BIN",
@@ -292,11 +374,12 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	const struct rp_display display = { .symbol = symbol,
 					    .bin = bin,
 					    .symbol_end = symbol_end };
-	struct annotation note = { .style = style,
+	struct annotation note = { .report = report,
+				   .err = err,
+				   .style = style,
 				   .sink = sink,
 				   .summary = rp_report_summary(report) };
 
-	(void)err;
 	return rp_report_show(report, &display, &note);
 }
 

@@ -11,40 +11,39 @@
 struct list {
 	const struct style *style;
 	struct sink *sink;
+	const struct rp_summary *summary;
 	bool any;
 };
 
-static void put_row(const struct list *list, uint64_t ticks, double percent, const char *name)
+static void put_neighbour(void *user, const struct neighbour *neighbour)
 {
+	struct list *list = user;
 	const struct style *style = list->style;
+	const struct rp_function *function = neighbour->function;
+	const enum color color =
+		is_at_cursor(style, function->name) ? COLOR_CURSOR : heat_color(neighbour->percent);
 	const size_t used = TICKS_FIELD + PERCENT_FIELD + 2;
-	const double length = BAR_WIDTH * percent / 100;
+	const double length = BAR_WIDTH * neighbour->percent / 100;
+	char label[LABEL_SIZE];
 	size_t width;
 
-	begin_color(list->sink, style, heat_color(percent));
-	put_count(list->sink, ticks, TICKS_FIELD);
-	put_fixed(list->sink, percent, 2, PERCENT_FIELD);
+	list->any = true;
+	begin_color(list->sink, style, color);
+	put_amount(list->sink, list->summary, neighbour->ticks, TICKS_FIELD);
+	put_fixed(list->sink, neighbour->percent, 2, PERCENT_FIELD);
 	put_string(list->sink, "  ");
-	width = put_text_within(list->sink, name,
+	width = put_text_within(list->sink, label_of(label, function->name, module_of(function)),
 				style->width ? less_by(style->width, used) : SIZE_MAX, style->utf8,
 				QUOTE_PLAIN);
+	if (color == COLOR_CURSOR)
+		end_color(list->sink, style, color);
 	if (width <= NAME_FIELD && bar_shows(style, length) &&
 	    (!style->width || style->width >= used + NAME_FIELD + 1 + BAR_WIDTH)) {
 		put_padding(list->sink, width, NAME_FIELD + 1);
 		put_bar(list->sink, style, length, length);
 	}
-	end_color(list->sink, style, heat_color(percent));
+	end_color(list->sink, style, color);
 	put_char(list->sink, '\n');
-}
-
-static void put_neighbour(void *user, const struct neighbour *neighbour)
-{
-	struct list *list = user;
-	char label[LABEL_SIZE];
-
-	list->any = true;
-	put_row(list, neighbour->ticks, neighbour->percent,
-		label_of(label, neighbour->function->name, module_of(neighbour->function)));
 }
 
 static void put_list(const struct rp_graph *graph, const struct rp_summary *summary,
@@ -67,7 +66,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	const struct rp_summary *summary = rp_report_summary(report);
 	struct rp_graph *graph = filtered_graph(
 		report, style, (struct rp_graph_options){ .omit = ONLY_THE_CALLS }, err);
-	const struct list list = { .style = style, .sink = sink };
+	const struct list list = { .style = style, .sink = sink, .summary = summary };
 	struct rp_function focus;
 	char label[LABEL_SIZE];
 
@@ -79,12 +78,16 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	put_text_within(sink, label_of(label, style->focus, module_of(&focus)), SIZE_MAX,
 			style->utf8, QUOTE_PLAIN);
 	end_color(sink, style, COLOR_BOLD);
-	put_format(sink,
-		   "\n%" PRIu64 " %s with its callees (%.2f%% of all), %" PRIu64
-		   " its own (%.2f%%)\n",
-		   focus.inclusive, unit_of(summary),
-		   rp_share_percent(focus.inclusive, all_ticks(summary)), focus.ticks,
-		   rp_share_percent(focus.ticks, all_ticks(summary)));
+	put_char(sink, '\n');
+	put_amount_in_words(sink, summary, focus.inclusive);
+	put_format(sink, " with its callees (%.2f%% of all)",
+		   rp_share_percent(focus.inclusive, all_ticks(summary)));
+
+	/* Every wait ends in the scheduler, so no other function has any of its own. */
+	if (!origin_of(summary)->shows_waits)
+		put_format(sink, ", %" PRIu64 " its own (%.2f%%)", focus.ticks,
+			   rp_share_percent(focus.ticks, all_ticks(summary)));
+	put_char(sink, '\n');
 	put_list(graph, summary, CALLERS, list);
 	put_list(graph, summary, CALLEES, list);
 	rp_graph_free(graph);
@@ -94,6 +97,6 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format callers_format = {
 	.name = "table",
 	.show = show,
-	.features = CAN_FOCUS | CAN_LIMIT | CAN_REPEAT | CAN_COLOR | HAS_HEADING | HAS_STACKS |
-		    IS_FOR_PEOPLE,
+	.features = CAN_FOCUS | CAN_LIMIT | CAN_REPEAT | CAN_COLOR | CAN_SHOW_WAITS | HAS_HEADING |
+		    HAS_STACKS | IS_FOR_PEOPLE,
 };

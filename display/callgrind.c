@@ -1,4 +1,5 @@
 /* The callgrind format, for KCachegrind and callgrind_annotate. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -132,7 +133,7 @@ static void put_graph(struct callgrind *out, const struct rp_graph *graph,
 	put_format(out->sink,
 		   "# callgrind format\nversion: 1\ncreator: readprofile " RP_VERSION "\n"
 		   "positions: instr\nevents: %c%s\nsummary: %" PRIu64 "\n\n",
-		   unit_heading(summary)[0], unit_of(summary) + 1, all_ticks(summary));
+		   toupper(unit_of(summary)[0]), unit_of(summary) + 1, all_ticks(summary));
 	out->object = out->core;
 	put_object(out, "ob", out->core);
 	put_string(out->sink, "fl=(1) ???\n");
@@ -175,5 +176,5 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format callgrind_format = {
 	.name = "callgrind",
 	.show = show,
-	.features = CAN_LIMIT | CAN_LINK,
+	.features = CAN_LIMIT | CAN_LINK | CAN_SHOW_WAITS,
 };

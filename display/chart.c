@@ -11,14 +11,14 @@ struct special {
 struct chart {
 	int (*draw)(void *user, const struct bar *bar);
 	void *user;
-	bool ranked;
+	bool ranked, inclusive, of_waits;
 	uint64_t all;
 	struct special specials[2]; /* the larger first */
 };
 
 static int draw_row(const struct chart *chart, const struct rp_row *row, bool special)
 {
-	const struct bar bar = {
+	struct bar bar = {
 		.name = row->symbol.name,
 		.row = row,
 		.special = special,
@@ -26,6 +26,8 @@ static int draw_row(const struct chart *chart, const struct rp_row *row, bool sp
 		.unshared = rp_share_percent(row->ticks - row->shared, chart->all),
 	};
 
+	if (chart->inclusive && !row->shared)
+		bar.length = bar.unshared = row->inclusive_percent;
 	return chart->draw(chart->user, &bar);
 }
 
@@ -38,8 +40,9 @@ static int draw_specials_above(struct chart *chart, uint64_t ticks)
 		if (special->ticks <= ticks)
 			continue;
 		special->ticks = 0;
+		row.inclusive = row.ticks;
 		row.inclusive_percent = row.percent = rp_share_percent(row.ticks, chart->all);
-		row.margin = rp_share_margin(row.ticks, chart->all);
+		row.margin = chart->of_waits ? 0 : rp_share_margin(row.ticks, chart->all);
 		if (draw_row(chart, &row, true) < 0)
 			return -1;
 	}
@@ -84,6 +87,8 @@ int chart_walk(const struct rp_report *report, const struct style *style,
 		.draw = draw,
 		.user = user,
 		.ranked = style->ranked,
+		.inclusive = style->inclusive,
+		.of_waits = origin_of(summary)->shows_waits,
 		.all = all_ticks(summary),
 	};
 

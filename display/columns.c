@@ -12,23 +12,51 @@
 static const struct column row_list[] = {
 	{ "name", ROW(symbol.name), CELL_NAME, NOT_IN_TABLE },
 	{ "aliases", ROW(symbol), CELL_ALIASES, NOT_IN_TABLE },
-	{ "address", ROW(symbol.address), CELL_ADDRESS, "ADDRESS", 6, IF_VERBOSE },
+	{ "address", ROW(symbol.address), CELL_ADDRESS, "ADDRESS", 6, IF_VERBOSE | IF_NOT_SPECIAL },
 	{ "size", ROW(symbol.size), CELL_COUNT, NOT_IN_TABLE },
 	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 0, ALWAYS },
 	{ "shared", ROW(shared), CELL_COUNT, "SHARED", 3, IF_ANY },
 	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 1, ALWAYS },
 	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 2, IF_ROOM },
-	{ "load", ROW(load), CELL_LOAD, "LOAD", 5, IF_VERBOSE },
+	{ "load", ROW(load), CELL_LOAD, "LOAD", 5, IF_VERBOSE | IF_NOT_SPECIAL },
 	{ "module", ROW(symbol.module), CELL_NAME, NOT_IN_TABLE },
 	{ "inclusive", ROW(inclusive), CELL_COUNT, NOT_IN_TABLE },
 	{ NULL, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 4, IF_STACKS },
 };
 
+/* The last two columns are only those of slices of time. */
 static const struct column group_list[] = {
-	{ "name", ROW(symbol.name), CELL_NAME, NOT_IN_TABLE },
-	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 0, ALWAYS },
-	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 1, ALWAYS },
-	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 2, ALWAYS },
+	{ "name", ROW(symbol.name), CELL_NAME, "TIME", 0, IF_SLICES },
+	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 1, ALWAYS },
+	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 2, ALWAYS },
+	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 3, IF_ROOM },
+	{ "function", ROW(function), CELL_NAME, NOT_IN_TABLE },
+	{ "task", ROW(task), CELL_NAME, NOT_IN_TABLE },
+};
+
+/* clang-format off */
+#define WAIT_COLUMNS \
+	{ "name", ROW(symbol.name), CELL_NAME, "TIME", 0, IF_SLICES }, \
+	{ "wait_ms", ROW(ticks), CELL_MS, NOT_IN_TABLE }, \
+	{ NULL, ROW(ticks), CELL_DURATION, "WAITED", 1, ALWAYS }, \
+	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 2, ALWAYS }, \
+	{ "waits", ROW(waits), CELL_COUNT, "WAITS", 4, IF_NOT_SPECIAL }, \
+	{ "longest_ms", ROW(longest_ns), CELL_MS, NOT_IN_TABLE }, \
+	{ NULL, ROW(longest_ns), CELL_DURATION, "LONGEST", 5, IF_NOT_SPECIAL }
+/* clang-format on */
+
+static const struct column wait_list[] = {
+	WAIT_COLUMNS,
+	{ "state", ROW(state), CELL_STATE, "STATE", 6, IF_NOT_SPECIAL },
+	{ "module", ROW(symbol.module), CELL_NAME, NOT_IN_TABLE },
+	{ "inclusive_ms", ROW(inclusive), CELL_MS, NOT_IN_TABLE },
+	{ NULL, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 3, IF_STACKS },
+};
+
+static const struct column wait_group_list[] = {
+	WAIT_COLUMNS,
+	{ "function", ROW(function), CELL_NAME, NOT_IN_TABLE },
+	{ "task", ROW(task), CELL_NAME, NOT_IN_TABLE },
 };
 
 static const struct column bin_list[] = {
@@ -51,16 +79,26 @@ static const struct column change_list[] = {
 	{ "only", CHANGE(presence), CELL_PRESENCE, NOT_IN_TABLE },
 };
 
-static const struct columns row_columns = { row_list, ARRAY_SIZE(row_list) };
-static const struct columns group_columns = { group_list, ARRAY_SIZE(group_list) };
-static const struct columns change_columns = { change_list, ARRAY_SIZE(change_list) };
 const struct columns bin_columns = { bin_list, ARRAY_SIZE(bin_list) };
 
 const struct columns *columns_of(const struct rp_summary *summary)
 {
+	static const struct columns changes = { change_list, ARRAY_SIZE(change_list) };
+
+	/* Of functions, of groups and of slices. */
+	static const struct columns of_ticks[] = { { row_list, ARRAY_SIZE(row_list) },
+						   { group_list, ARRAY_SIZE(group_list) - 2 },
+						   { group_list, ARRAY_SIZE(group_list) } };
+	static const struct columns of_waits[] = {
+		{ wait_list, ARRAY_SIZE(wait_list) },
+		{ wait_group_list, ARRAY_SIZE(wait_group_list) - 2 },
+		{ wait_group_list, ARRAY_SIZE(wait_group_list) }
+	};
+	const int rows = (summary->by != RP_BY_FUNCTION) + (summary->by == RP_BY_TIME);
+
 	if (summary->base)
-		return &change_columns;
-	return summary->by == RP_BY_FUNCTION ? &row_columns : &group_columns;
+		return &changes;
+	return origin_of(summary)->shows_waits ? &of_waits[rows] : &of_ticks[rows];
 }
 
 const void *cell_value(const struct column *column, const void *record)
@@ -114,6 +152,12 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 		return *(const bool *)value ? "true" : "false";
 	case CELL_PRESENCE:
 		return sides[*(const enum rp_presence *)value];
+	case CELL_STATE:
+		return rp_state_name(*(const enum rp_state *)value);
+	case CELL_MS:
+		return format_fixed(end, (double)*(const uint64_t *)value / NS_PER_MS, 3);
+	case CELL_DURATION:
+		return format_duration(cell->buffer, *(const uint64_t *)value);
 	case CELL_ALIASES:
 		break;
 	}

@@ -15,6 +15,9 @@ enum cell_type {
 	CELL_LOAD,     /* double */
 	CELL_FLAG,     /* bool */
 	CELL_PRESENCE, /* enum rp_presence */
+	CELL_STATE,    /* enum rp_state */
+	CELL_MS,       /* uint64_t nanoseconds, as milliseconds */
+	CELL_DURATION, /* uint64_t nanoseconds, with a unit */
 };
 
 /* The table has a column if it has a heading, and all of its conditions hold. */
@@ -26,6 +29,8 @@ enum condition {
 	IF_ROOM = 1 << 3, /* callers leave room for it */
 	IF_TIME = 1 << 4,
 	IF_SHARES = 1 << 5,
+	IF_SLICES = 1 << 6,
+	IF_NOT_SPECIAL = 1 << 7, /* its cell is empty in the rows that are no symbol */
 };
 
 struct column {

@@ -179,5 +179,5 @@ const struct format csv_format = {
 	.name = "csv",
 	.show = show,
 	.features = CAN_LIST | CAN_SHOW_BINS | CAN_REPEAT | CAN_COMPARE | CAN_GROUP |
-		    HAS_ADDRESSES | HAS_INCLUSIVE,
+		    CAN_SHOW_WAITS | HAS_ADDRESSES | HAS_INCLUSIVE,
 };

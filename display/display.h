@@ -8,16 +8,35 @@
 #include "readprofile.h"
 #include "text.h"
 
-/* The instructions of the core's function at this offset. */
+#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+/* What binutils say about one function. Either listing may be NULL. */
 struct listed {
+	char module[64]; /* empty for the core */
 	uint64_t offset;
+	bool unavailable; /* it has been looked for in vain */
 	struct rp_listing *listing;
+	struct rp_listing *places; /* the source line of each bin that has ticks */
+};
+
+/* The inputs of a report, for its heading. */
+struct files {
+	const char *const *paths;
+	size_t count;
+};
+
+/* The chosen row of the live screen. A display counts its rows here, and notes the chosen name. */
+struct cursor {
+	size_t row, rows;
+	char name[RP_NAME_MAX + 1];
 };
 
 /* How the user wants a report to look. */
 struct style {
 	bool verbose, all, histogram, counters; /* -v, -a, -b and -s */
 	bool ranked;				/* the rows come busiest first */
+	bool inclusive;				/* they are sorted with their callees */
 	bool series;				/* it is one of several, as under --watch */
 	bool continued;				/* and not the first of them */
 
@@ -25,6 +44,11 @@ struct style {
 	bool steady;  /* the table is redrawn, so its names must not move the bars */
 	size_t width; /* of the terminal, or 0 if nothing has to be cut to fit */
 
+	size_t height;			/* that the table has to fit, or 0 */
+	struct cursor *cursor;		/* may be NULL */
+	struct files files, base_files; /* may be empty */
+
+	bool filters_stacks;		  /* the filters choose stacks, and not rows */
 	size_t top;			  /* for what has lists of its own; 0 means all */
 	const char *focus;		  /* the function of --callers, or NULL */
 	enum rp_by roots;		  /* the groups at the top of a call tree */
@@ -59,6 +83,8 @@ enum feature {
 	HAS_INCLUSIVE = 1 << 16, /* its rows have the ticks of their callees */
 	HAS_CALLERS = 1 << 17,	 /* its rows have their main caller */
 
+	CAN_SHOW_WAITS = 1 << 18,
+
 	CAN_LIST = CAN_SHOW_ALL | CAN_SORT | CAN_LIMIT,
 };
 
@@ -79,10 +105,32 @@ extern const struct format *const formats[];
 
 /* Those that other options imply. */
 extern const struct format classic_format, table_format, json_format, annotation_format,
-	callers_format;
+	callers_format, csv_format, svg_format, flame_format, folded_format, pprof_format;
 
-/* The lines of a table that are not rows. */
-size_t table_frame_lines(const struct rp_report *report, const struct style *style);
+static inline bool is_listing_of(const struct listed *listed, const struct rp_symbol *symbol)
+{
+	return listed->offset == symbol->offset &&
+	       strcmp(listed->module, symbol->module ? symbol->module : "") == 0;
+}
+
+/* Counts a row of the live screen, and tells whether it is the chosen one. */
+static inline bool is_at_cursor(const struct style *style, const char *name)
+{
+	if (!style->cursor || style->cursor->rows++ != style->cursor->row)
+		return false;
+	snprintf(style->cursor->name, sizeof(style->cursor->name), "%s", name);
+	return true;
+}
+
+/* NULL for RP_VERDICT_NONE. */
+static inline const char *verdict_name(enum rp_verdict verdict)
+{
+	static const char *const names[] = { [RP_VERDICT_UNCLEAR] = "unclear",
+					     [RP_VERDICT_SLOWER] = "slower",
+					     [RP_VERDICT_FASTER] = "faster" };
+
+	return names[verdict];
+}
 
 static inline bool shows_bins(const struct style *style)
 {

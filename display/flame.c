@@ -1,7 +1,6 @@
 /* The flame graph: each function stands on its caller, as wide as its ticks. */
 #include <inttypes.h>
 
-#include "flame-script.h"
 #include "graphs.h"
 #include "paint.h"
 #include "picture.h"
@@ -11,13 +10,22 @@
 #define FRAME_HEIGHT 16
 #define NARROWEST 0.1 /* pixels; anything less is left out */
 #define LEGEND_HEIGHT 30
-#define CONTROLS_HEIGHT 36
-#define SEARCH_WIDTH 200
+#define CONTROLS_HEIGHT 54
+#define SEARCH_WIDTH 240
 #define LEGEND_CHARACTERS 18
 
-static const char rules[] = "#frames g{cursor:pointer}#frames rect{stroke:#fff;stroke-width:.5}"
-			    "#frames g:hover rect{stroke:#000}#frames text{pointer-events:none}"
-			    ".above{opacity:.5}.found rect{fill:#e599f7}";
+/* The lines of flame.js, which the Makefile turns into C. NULL ends them. */
+extern const char *const flame_script[];
+
+static const char rules[] =
+	"#frames g{cursor:pointer}#frames rect{stroke:#fff;stroke-width:.5}"
+	"#frames g:hover rect{stroke:#000}#frames text{pointer-events:none}"
+	"#frames .gone rect{stroke:#222;stroke-dasharray:3}"
+	".ancestor{opacity:.6}.dimmed{opacity:.3}.found rect{fill:#e599f7}"
+	"input{width:100%;box-sizing:border-box}input[aria-invalid=true]{background:#ffc9c9;color:#222}"
+	"@media(prefers-color-scheme:dark){:root{color-scheme:dark;background:#1b1d21}"
+	".paper{fill:#1b1d21}text{fill:#e4e6ea}.note{fill:#a4a9b2}#frames text{fill:#111}"
+	"#frames rect{stroke:#1b1d21}#frames g:hover rect{stroke:#fff}}";
 
 struct rgb {
 	unsigned int red, green, blue;
@@ -33,7 +41,8 @@ static const struct rgb module_colors[] = {
 struct flame {
 	struct sink *sink;
 	const struct rp_summary *summary;
-	uint64_t ticks; /* of the whole graph */
+	uint64_t ticks;	  /* of the whole graph */
+	bool has_dropped; /* frames that are too narrow, which a search then cannot count */
 	size_t depth;
 	double bottom;
 	uint64_t starts[RP_DEPTH_MAX + 2]; /* where the next frame of each depth begins */
@@ -68,8 +77,10 @@ static int measure(void *user, const struct rp_node *node)
 {
 	struct flame *flame = user;
 
-	if (pixels(flame, node->inclusive) < NARROWEST)
+	if (pixels(flame, node->inclusive) < NARROWEST) {
+		flame->has_dropped = true;
 		return 0;
+	}
 	flame->depth = larger(flame->depth, node->depth + 1);
 	if (module_of(node->function))
 		module_number(flame, module_of(node->function));
@@ -118,19 +129,27 @@ static void put_box(struct sink *sink, double x, double y, double width, struct 
 
 static void put_tooltip(const struct flame *flame, const struct rp_node *node, const char *label)
 {
+	const struct rp_comparison *comparison = flame->summary->comparison;
 	struct sink *sink = flame->sink;
 
 	put_string(sink, "<title>");
 	put_text(sink, label, QUOTE_XML);
 	put_string(sink, " (");
-	put_count(sink, node->inclusive, 0);
-	put_char(sink, ' ');
-	put_string(sink, unit_of(flame->summary));
-	put_string(sink, ", ");
-	put_fixed(sink, rp_share_percent(node->inclusive, all_ticks(flame->summary)), 2, 0);
-	put_char(sink, '%');
-	if (flame->summary->base && node->function->id != SIZE_MAX)
-		put_format(sink, "; %" PRIu64 " in the baseline", node->base_inclusive);
+	if (!comparison) {
+		put_amount_in_words(sink, flame->summary, node->inclusive);
+		put_string(sink, ", ");
+		put_fixed(sink, rp_share_percent(node->inclusive, all_ticks(flame->summary)), 2, 0);
+		put_char(sink, '%');
+	} else if (comparison->why_shares) {
+		put_format(sink, "before %.2f%%, now %.2f%%, %+.2f points", node->base_value,
+			   node->value, node->value - node->base_value);
+	} else {
+		put_format(sink, "before %.2f ms, now %.2f ms per %s, %+.2f ms", node->base_value,
+			   node->value, comparison->per_run ? "run" : "second",
+			   node->value - node->base_value);
+		if (node->base_value > 0)
+			put_format(sink, ", %+.1f%%", 100 * (node->value / node->base_value - 1));
+	}
 	put_string(sink, ")</title>");
 }
 
@@ -150,6 +169,8 @@ static void put_frame(struct flame *flame, const struct rp_node *node, size_t le
 	put_count(sink, node->inclusive, 0);
 	put_string(sink, "\" data-depth=\"");
 	put_count(sink, level, 0);
+	if (node->base_value > 0 && node->value == 0)
+		put_string(sink, "\" class=\"gone");
 	put_string(sink, "\">");
 	put_tooltip(flame, node, label);
 	put_box(sink, x, y, width, color_of(flame, node));
@@ -193,7 +214,9 @@ static void put_legend(const struct flame *flame, double y)
 	if (flame->summary->base) {
 		x = put_key(flame->sink, x, y, more_color, "more than before");
 		x = put_key(flame->sink, x, y, less_color, "less than before");
-		put_key(flame->sink, x, y, no_color, "within its error");
+		x = put_key(flame->sink, x, y, no_color, "within its error");
+		open_text(flame->sink, "note", x, y + 11.5);
+		put_string(flame->sink, "A dashed frame is gone, and as wide as it was</text>\n");
 		return;
 	}
 	x = put_key(flame->sink, x, y, core_color, "kernel");
@@ -209,53 +232,69 @@ static void put_legend(const struct flame *flame, double y)
 static void put_controls(struct sink *sink, double y)
 {
 	put_string(sink, "<g id=\"controls\" display=\"none\">");
-	open_text(sink, "note", MARGIN, y + 16);
-	put_string(sink, "Click a frame to zoom; the lowest one, or Esc, zooms out</text>");
-	open_element(sink, "text", "end", WIDTH - MARGIN - SEARCH_WIDTH - 10, y + 16);
+	open_element(sink, "rect", "paper", 0, y);
+	put_format(sink, " width=\"100%%\" height=\"%d\" fill=\"#fff\"/>", CONTROLS_HEIGHT);
+	open_element(sink, "text", "status", MARGIN, y + 16);
+	put_string(
+		sink,
+		" id=\"status\">Click a frame to zoom. Ctrl-F searches, and Esc goes back.</text>");
+	open_element(sink, "text", "matched", MARGIN + SEARCH_WIDTH + 10, y + 40);
 	put_string(sink, " id=\"matched\"/>");
-	open_element(sink, "foreignObject", "search", WIDTH - MARGIN - SEARCH_WIDTH, y);
+	open_element(sink, "foreignObject", "search", MARGIN, y + 24);
 	put_format(sink,
 		   " width=\"%d\" height=\"26\"><input xmlns=\"http://www.w3.org/1999/xhtml\" "
-		   "id=\"search\" type=\"search\" placeholder=\"Search\" style=\"width:100%%\"/>"
+		   "id=\"search\" type=\"search\" placeholder=\"Search, by regular expression\"/>"
 		   "</foreignObject></g>\n",
 		   SEARCH_WIDTH);
-}
-
-static void put_flame(struct flame *flame, const struct rp_graph *graph)
-{
-	const struct rp_function all = { .id = SIZE_MAX, .name = "all" };
-	struct heading heading;
-	size_t top, bottom;
-
-	describe(&heading, flame->summary);
-	rp_graph_tree(graph, measure, flame);
-	top = heading_height(&heading, WIDTH);
-	bottom = top + LEGEND_HEIGHT + (flame->depth + 1) * FRAME_HEIGHT;
-	flame->bottom = (double)bottom;
-	begin_picture(flame->sink, &heading, WIDTH, bottom + CONTROLS_HEIGHT, rules);
-	put_legend(flame, (double)top + 4);
-	put_format(flame->sink, "<g id=\"frames\" data-character=\"%.2f\">\n", CHARACTER_WIDTH);
-	put_frame(flame, &(struct rp_node){ .function = &all, .inclusive = flame->ticks }, 0, 0);
-	rp_graph_tree(graph, draw, flame);
-	put_string(flame->sink, "</g>\n");
-	put_controls(flame->sink, flame->bottom + 6);
-	put_string(flame->sink, flame_script);
-	put_string(flame->sink, "</svg>\n");
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
 		struct rp_error *err)
 {
 	const struct rp_graph_options options = { .by_name = true,
+						  .upwards = style->focus != NULL,
 						  .omit = ONLY_THE_TREE,
+						  .extras = RP_GRAPH_VANISHED,
 						  .least_percent = 100 * NARROWEST / INNER_WIDTH };
 	struct rp_graph *graph = filtered_graph(report, style, options, err);
 	struct flame flame = { .sink = sink, .summary = rp_report_summary(report) };
+	struct heading heading;
+	struct rp_node root;
+	size_t top, bottom;
 
 	if (!graph)
 		return -1;
-	flame.ticks = rp_graph_ticks(graph);
-	put_flame(&flame, graph);
+	rp_graph_root(graph, &root);
+	root.function = &(struct rp_function){ .name = "all" };
+	flame.ticks = root.inclusive;
+	rp_graph_tree(graph, measure, &flame);
+	describe(&heading, flame.summary, style);
+	if (style->focus) {
+		heading_add_name(&heading,
+				 "Reversed: each function stands below its callers, from ",
+				 style->focus);
+		heading_add(&heading, " up\n");
+	}
+	top = heading_height(&heading, WIDTH);
+	bottom = top + LEGEND_HEIGHT + (flame.depth + 1) * FRAME_HEIGHT;
+	flame.bottom = (double)bottom;
+	begin_picture(sink, &heading, WIDTH, bottom + 2 + CONTROLS_HEIGHT, true, rules);
+	put_legend(&flame, (double)top + 4);
+	put_format(
+		sink,
+		"<g id=\"frames\" data-margin=\"%d\" data-character=\"%.2f\" data-total=\"%" PRIu64
+		"\"%s>\n",
+		MARGIN, CHARACTER_WIDTH,
+		flame.summary->base ? flame.ticks : all_ticks(flame.summary),
+		flame.has_dropped ? " data-dropped=\"yes\"" : "");
+	put_frame(&flame, &root, 0, 0);
+	rp_graph_tree(graph, draw, &flame);
+	put_string(sink, "</g>\n");
+	put_controls(sink, flame.bottom + 2);
+	put_string(sink, "<script><![CDATA[\n");
+	for (size_t i = 0; flame_script[i]; i++)
+		put_string(sink, flame_script[i]);
+	put_string(sink, "]]></script>\n</svg>\n");
 	rp_graph_free(graph);
 	return sink_status(sink);
 }
@@ -263,5 +302,5 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format flame_format = {
 	.name = "flame",
 	.show = show,
-	.features = CAN_COMPARE | CAN_GROUP | HAS_HEADING | HAS_STACKS,
+	.features = CAN_COMPARE | CAN_GROUP | CAN_FOCUS | CAN_SHOW_WAITS | HAS_HEADING | HAS_STACKS,
 };

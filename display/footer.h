@@ -1,12 +1,12 @@
-/* What stands below the table's rows: the busiest tasks and modules, and what the columns mean. */
+/* What stands below the table's rows: the busiest groups, any spike, and what the columns mean. */
 #ifndef FOOTER_H
 #define FOOTER_H
 
-#include "display.h"
+#include "heading.h"
 
 /* What the rows have that needs explaining. */
 struct marks {
-	bool margin, shared, one_sided;
+	bool margin, shared, one_sided, inclusive;
 };
 
 static inline bool lists_sampled_functions(const struct rp_summary *summary)
@@ -14,19 +14,16 @@ static inline bool lists_sampled_functions(const struct rp_summary *summary)
 	return is_sampled(summary) && summary->by == RP_BY_FUNCTION && !summary->base;
 }
 
-/* All zeroes to begin with. */
 struct footer {
-	struct marks marks;
-	struct rp_report *tasks, *modules; /* either may be NULL */
+	struct heading rankings; /* a line for each kind of group, which fits the width */
+	struct heading notes;
+	struct heading legend;
 };
 
-/* Fails only for want of memory. The footer has to be freed even then. */
-int footer_init(struct footer *footer, const struct rp_summary *summary, struct rp_error *err);
-void footer_free(struct footer *footer);
+int footer_make(struct footer *footer, const struct rp_summary *summary, const struct style *style,
+		struct marks marks, struct rp_error *err);
 
-void put_footer(struct sink *sink, const struct rp_summary *summary, const struct style *style,
-		const struct footer *footer);
-size_t footer_lines(const struct rp_summary *summary, const struct style *style,
-		    struct marks marks);
+/* Writes a blank line and the footer, and returns the number of lines. A NULL sink only counts. */
+size_t put_footer(struct sink *sink, const struct footer *footer, const struct style *style);
 
 #endif

@@ -1,8 +1,7 @@
 /* The one list of formats. */
 #include "display.h"
 
-extern const struct format csv_format, svg_format, tree_format, folded_format, flame_format,
-	callgrind_format, pprof_format;
+extern const struct format tree_format, callgrind_format;
 
 const struct format *const formats[] = {
 	&classic_format, &table_format,	 &tree_format,	    &json_format,  &csv_format, &svg_format,

@@ -55,9 +55,7 @@ struct rp_function focus_of(const struct rp_graph *graph)
 
 const char *module_of(const struct rp_function *function)
 {
-	if (!function->segment || function->segment->kind == RP_SEGMENT_CORE)
-		return NULL;
-	return function->segment->module;
+	return rp_segment_module(function->segment);
 }
 
 const char *label_of(char *buffer, const char *name, const char *module)

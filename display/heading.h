@@ -6,10 +6,6 @@
 
 #include "display.h"
 
-#define MISSING_REASON                                                                           \
-	"the kernel's buffer counts nothing on nohz_full CPUs, and since Linux 6.11 nothing in " \
-	"modules or BPF; the sampler sees both"
-
 #define DATE_SIZE 40
 
 /* The first two columns of the displays whose widths are fixed. */
@@ -22,10 +18,26 @@ struct heading {
 	char text[2 * PATH_MAX + 4096];
 };
 
-void describe(struct heading *heading, const struct rp_summary *summary);
+/* Appends to a heading. What does not fit is dropped. */
+void heading_add(struct heading *heading, const char *format, ...) PRINTF_LIKE(2);
 
-/* Only what the samples lack, if anything, without a newline. */
-void describe_losses(struct heading *heading, const struct rp_origin *origin);
+/* Appends a separator and a name, in which a newline is written as \x0a. */
+void heading_add_name(struct heading *heading, const char *before, const char *name);
+
+static inline void heading_clear(struct heading *heading)
+{
+	heading->length = 0;
+	heading->text[0] = '\0';
+}
+
+/* Makes the heading of a report. */
+void describe(struct heading *heading, const struct rp_summary *summary, const struct style *style);
+
+/* Makes only the lines that tell what a profile lacks, for a format that has no heading. */
+void describe_gaps(struct heading *heading, const struct rp_profile *profile);
+
+/* Why a profile can have missing ticks. */
+const char *missing_reason(const struct rp_origin *origin);
 
 /*
  * Takes the next line off a heading's text, or as many of its words as fit a width that is not 0.
@@ -36,12 +48,20 @@ bool next_line(const char **text, size_t width, bool utf8, char *line);
 /* Writes such text within the style's width, and returns the lines. A NULL sink only counts. */
 size_t put_lines(struct sink *sink, const char *text, const struct style *style);
 
-/* The report's heading, and a blank line. */
+/* Writes the report's heading, and a blank line. */
 void put_heading(struct sink *sink, const struct rp_summary *summary, const struct style *style);
 
 /* "ticks", or what the counts are in another mode. */
 const char *unit_of(const struct rp_summary *summary);
-const char *unit_heading(const struct rp_summary *summary); /* the same in capitals */
+
+/* The heading of a column of those. */
+const char *unit_heading(const struct rp_summary *summary);
+
+/* Writes a count of those, right-aligned in a field. Waits are written as a time. */
+void put_amount(struct sink *sink, const struct rp_summary *summary, uint64_t ticks, size_t field);
+
+/* Writes a count with its unit: "12 ticks", or "48 ms". */
+void put_amount_in_words(struct sink *sink, const struct rp_summary *summary, uint64_t ticks);
 
 /* ISO 8601, in UTC and to the millisecond. */
 void format_date(char *text, uint64_t ns);

@@ -74,8 +74,14 @@ static void put_time(struct members to, const struct rp_origin *origin)
 	put_char(to.sink, '{');
 	put_measure(inside, "kernel", seconds(origin->kernel_ns), 4);
 	put_measure(inside, "user", seconds(origin->user_ns), 4);
-	put_key(inside, "idle");
-	put_decimal(to.sink, seconds(origin->idle_ns), 4);
+	put_measure(inside, "idle", seconds(origin->idle_ns), 4);
+	put_measure(inside, "steal", seconds(origin->steal_ns), 4);
+	put_measure(inside, "guest", seconds(origin->guest_ns), 4);
+	put_measure(inside, "unaccounted", seconds(origin->unaccounted_ns), 4);
+	put_measure(inside, "irq", seconds(origin->irq_ns), 4);
+	put_measure(inside, "softirq", seconds(origin->softirq_ns), 4);
+	put_key(inside, "iowait");
+	put_decimal(to.sink, seconds(origin->iowait_ns), 4);
 	put_string(to.sink, "}, ");
 }
 
@@ -104,6 +110,29 @@ static void put_origin(struct members to, const struct rp_origin *origin)
 	put_figure(to, "shortened", origin->shortened);
 	put_figure(to, "missing", origin->missing);
 	put_time(to, origin);
+	put_word(to, "method", origin->method ? rp_method_name(origin->method) : NULL);
+	put_word(to, "choice", origin->choice);
+	put_figure(to, "status", origin->status == RP_STATUS_MIXED ? RP_NOT_KNOWN : origin->status);
+	put_key(to, "cut_short");
+	if (origin->cut_short == RP_NOT_KNOWN)
+		put_string(to.sink, "null, ");
+	else
+		put_string(to.sink, origin->cut_short ? "true, " : "false, ");
+	put_word(to, "view", origin->shows_waits ? "waits" : "cpu");
+	put_figure(to, "switches", origin->switches);
+	put_figure(to, "lost_switches", origin->lost_switches);
+	put_measure(to, "wait_gap", seconds(origin->wait_gap_ns), 4);
+}
+
+static void put_files(struct members to, struct files files)
+{
+	put_key(to, "files");
+	put_char(to.sink, '[');
+	for (size_t i = 0; i < files.count; i++) {
+		put_string(to.sink, i ? ", " : "");
+		put_quoted(to.sink, files.paths[i]);
+	}
+	put_string(to.sink, "], ");
 }
 
 static void put_side(struct members to, const struct rp_summary *summary)
@@ -114,19 +143,18 @@ static void put_side(struct members to, const struct rp_summary *summary)
 	put_figure(to, "unknown", summary->unknown);
 	put_figure(to, "shared", summary->shared);
 	put_origin(to, origin_of(summary));
+	if (origin_of(summary)->shows_waits)
+		put_measure(to, "total_wait_ms", (double)all_ticks(summary) / NS_PER_MS, 3);
 }
 
 static void put_comparison(struct members to, const struct rp_comparison *comparison)
 {
-	static const char *const verdicts[] = { [RP_VERDICT_UNCLEAR] = "unclear",
-						[RP_VERDICT_SLOWER] = "slower",
-						[RP_VERDICT_FASTER] = "faster" };
 	const char *per = comparison->per_run ? "run" : "second";
 
 	put_word(to, "compared", comparison->why_shares ? "shares" : "time");
-	put_word(to, "reason", comparison->why_shares);
+	put_word(to, "reason", comparison->why_no_verdict);
 	put_word(to, "per", comparison->why_shares ? NULL : per);
-	put_word(to, "verdict", verdicts[comparison->verdict]);
+	put_word(to, "verdict", verdict_name(comparison->verdict));
 	put_measure(to, "change_percent", comparison->change_percent, 2);
 	put_measure(to, "change_low", comparison->low, 2);
 	put_measure(to, "change_high", comparison->high, 2);
@@ -134,12 +162,15 @@ static void put_comparison(struct members to, const struct rp_comparison *compar
 	put_measure(to, "ms", comparison->ms, 2);
 }
 
-void put_json_summary(struct sink *sink, const struct rp_summary *summary)
+void put_json_summary(struct sink *sink, const struct rp_summary *summary,
+		      const struct style *style)
 {
 	put_char(sink, '{');
 	put_side((struct members){ sink, "" }, summary);
 	if (!summary->base)
 		return;
 	put_side((struct members){ sink, "base_" }, summary->base);
+	put_files((struct members){ sink, "" }, style->files);
+	put_files((struct members){ sink, "base_" }, style->base_files);
 	put_comparison((struct members){ sink, "" }, summary->comparison);
 }

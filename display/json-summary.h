@@ -8,6 +8,7 @@
 void put_quoted(struct sink *sink, const char *text);
 
 /* Opens the object. A comma follows the last member. */
-void put_json_summary(struct sink *sink, const struct rp_summary *summary);
+void put_json_summary(struct sink *sink, const struct rp_summary *summary,
+		      const struct style *style);
 
 #endif

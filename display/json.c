@@ -7,7 +7,7 @@ struct json {
 	const struct style *style;
 	struct sink *sink;
 	const struct columns *columns;
-	bool has_rows, has_bins;
+	bool of_waits, has_rows, has_bins;
 };
 
 static void put_aliases(struct sink *sink, const struct rp_symbol *symbol)
@@ -22,7 +22,8 @@ static void put_aliases(struct sink *sink, const struct rp_symbol *symbol)
 
 static bool is_string(enum cell_type type)
 {
-	return type == CELL_NAME || type == CELL_ADDRESS || type == CELL_PRESENCE;
+	return type == CELL_NAME || type == CELL_ADDRESS || type == CELL_PRESENCE ||
+	       type == CELL_STATE;
 }
 
 /* Opens an object and writes a record's members; the caller closes it. */
@@ -53,7 +54,7 @@ static int begin(void *user, const struct rp_summary *summary)
 	struct json *json = user;
 
 	json->columns = columns_of(summary);
-	put_json_summary(json->sink, summary);
+	put_json_summary(json->sink, summary, json->style);
 	put_string(json->sink, summary->by == RP_BY_FUNCTION ? "\"symbols\": [" : "\"groups\": [");
 	return sink_status(json->sink);
 }
@@ -128,15 +129,23 @@ static int end(void *user, const struct rp_summary *summary)
 	return sink_status(json->sink);
 }
 
-static void put_function(struct sink *sink, const char *name, const struct rp_function *function,
-			 uint64_t ticks)
+/* Writes ticks under one key, or waits in milliseconds under another. */
+static void put_ticks(const struct json *json, const char *key, const char *wait_key,
+		      uint64_t ticks)
+{
+	put_format(json->sink, ", \"%s\": ", json->of_waits ? wait_key : key);
+	if (json->of_waits)
+		put_fixed(json->sink, (double)ticks / NS_PER_MS, 3, 0);
+	else
+		put_count(json->sink, ticks, 0);
+}
+
+static void put_function(struct sink *sink, const char *name, const struct rp_function *function)
 {
 	put_string(sink, "\"name\": ");
 	put_quoted(sink, name);
 	put_string(sink, ", \"module\": ");
 	put_quoted(sink, module_of(function));
-	put_string(sink, ", \"ticks\": ");
-	put_count(sink, ticks, 0);
 }
 
 static void put_neighbour(void *user, const struct neighbour *neighbour)
@@ -145,7 +154,8 @@ static void put_neighbour(void *user, const struct neighbour *neighbour)
 
 	begin_item(json);
 	put_char(json->sink, '{');
-	put_function(json->sink, neighbour->function->name, neighbour->function, neighbour->ticks);
+	put_function(json->sink, neighbour->function->name, neighbour->function);
+	put_ticks(json, "ticks", "wait_ms", neighbour->ticks);
 	put_string(json->sink, ", \"percent\": ");
 	put_fixed(json->sink, neighbour->percent, 2, 0);
 	put_char(json->sink, '}');
@@ -161,10 +171,11 @@ static int show_callers(const struct rp_report *report, struct json *json, struc
 	if (!graph)
 		return -1;
 	focus = focus_of(graph);
-	put_json_summary(sink, rp_report_summary(report));
-	put_function(sink, json->style->focus, &focus, focus.ticks);
-	put_string(sink, ", \"inclusive\": ");
-	put_count(sink, focus.inclusive, 0);
+	json->of_waits = origin_of(rp_report_summary(report))->shows_waits;
+	put_json_summary(sink, rp_report_summary(report), json->style);
+	put_function(sink, json->style->focus, &focus);
+	put_ticks(json, "ticks", "wait_ms", json->of_waits ? focus.inclusive : focus.ticks);
+	put_ticks(json, "inclusive", "inclusive_ms", focus.inclusive);
 	put_string(sink, ", \"callers\": [");
 	each_neighbour(graph, json->style, CALLERS, put_neighbour, json);
 	end_list(json);
@@ -187,7 +198,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		.end = end,
 	};
 
-	if (style->focus)
+	if (style->focus && !rp_report_summary(report)->by)
 		return show_callers(report, &json, err);
 	return rp_report_show(report, &display, &json);
 }
@@ -196,5 +207,5 @@ const struct format json_format = {
 	.name = "json",
 	.show = show,
 	.features = CAN_LIST | CAN_SHOW_BINS | CAN_REPEAT | CAN_COMPARE | CAN_GROUP | CAN_FOCUS |
-		    HAS_HEADING | HAS_ADDRESSES | HAS_INCLUSIVE,
+		    CAN_SHOW_WAITS | HAS_HEADING | HAS_ADDRESSES | HAS_INCLUSIVE,
 };

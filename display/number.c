@@ -53,6 +53,19 @@ char *format_fixed(char *end, double value, unsigned int decimals)
 	return start;
 }
 
+char *format_duration(char *text, uint64_t ns)
+{
+	const double ms = (double)ns / 1e6;
+
+	if (ms >= 999.5)
+		snprintf(text, NUMBER_SIZE, "%.*f s", ms < 99995 ? 2 : 0, ms / 1e3);
+	else if (ms >= 0.9995)
+		snprintf(text, NUMBER_SIZE, "%.*f ms", ms < 9.95, ms);
+	else
+		snprintf(text, NUMBER_SIZE, "%.0f us", ms * 1e3);
+	return text;
+}
+
 void put_count(struct sink *sink, uint64_t value, size_t field)
 {
 	size_t digits = 1;

@@ -4,13 +4,17 @@
 
 #include "sink.h"
 
-/* Each format_ function writes backwards from end, at most so many bytes, and returns the start. */
+/* A function with an `end` writes backwards from it, at most so many bytes, and returns the start.
+ */
 #define NUMBER_SIZE 48
 
 char *format_signed(char *end, int64_t value);
 
 /* Up to 4 decimals, of a value within 128 bits. What rounds to zero has no minus sign. */
 char *format_fixed(char *end, double value, unsigned int decimals);
+
+/* Writes "5.05 s", "48 ms" or "120 us" into text of NUMBER_SIZE bytes, and returns that. */
+char *format_duration(char *text, uint64_t ns);
 
 /* These right-align the number in a field, which may be 0. */
 void put_count(struct sink *sink, uint64_t value, size_t field);

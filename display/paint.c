@@ -11,9 +11,14 @@ enum color heat_color(double percent)
 	return percent >= WARM_PERCENT ? COLOR_YELLOW : COLOR_NONE;
 }
 
+static bool shows(const struct style *style, enum color color)
+{
+	return color == COLOR_CURSOR || (style->color && color != COLOR_NONE);
+}
+
 void begin_color(struct sink *sink, const struct style *style, enum color color)
 {
-	if (style->color && color != COLOR_NONE) {
+	if (shows(style, color)) {
 		put_string(sink, "\033[");
 		put_count(sink, color, 0);
 		put_char(sink, 'm');
@@ -22,7 +27,7 @@ void begin_color(struct sink *sink, const struct style *style, enum color color)
 
 void end_color(struct sink *sink, const struct style *style, enum color color)
 {
-	if (style->color && color != COLOR_NONE)
+	if (shows(style, color))
 		put_string(sink, "\033[0m");
 }
 

@@ -10,6 +10,7 @@ enum color {
 	COLOR_NONE = 0,
 	COLOR_BOLD = 1,
 	COLOR_DIM = 2,
+	COLOR_CURSOR = 7, /* reverse video, which is used even without colour */
 	COLOR_RED = 31,
 	COLOR_GREEN = 32,
 	COLOR_YELLOW = 33,

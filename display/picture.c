@@ -14,20 +14,30 @@ size_t heading_height(const struct heading *heading, size_t width)
 }
 
 void begin_picture(struct sink *sink, const struct heading *heading, size_t width, size_t height,
-		   const char *rules)
+		   bool fills_window, const char *rules)
 {
 	char line[sizeof(heading->text)];
 	const char *text = heading->text;
 
+	put_string(sink, "<svg xmlns=\"http://www.w3.org/2000/svg\" ");
+	if (fills_window)
+		put_string(sink, "width=\"100%\" preserveAspectRatio=\"xMinYMin\"");
+	else
+		put_format(sink, "width=\"%zu\" height=\"%zu\"", width, height);
 	put_format(sink,
-		   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" "
-		   "viewBox=\"0 0 %zu %zu\">\n"
-		   "<style>text{font:12px monospace;fill:#222}.title{font-weight:bold}"
-		   ".note{fill:#666}.end{text-anchor:end}",
-		   width, height, width, height);
+		   " viewBox=\"0 0 %zu %zu\">\n<style>text{font:12px monospace;fill:#222}"
+		   ".title{font-weight:bold}.note{fill:#666}.end{text-anchor:end}",
+		   width, height);
 	put_string(sink, rules);
-	put_string(sink, "</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+	put_string(
+		sink,
+		"</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
 	for (int i = 0; next_line(&text, columns_in(width), true, line); i++) {
+		if (i == 0 && fills_window) {
+			put_string(sink, "<title>Flame graph: ");
+			put_text(sink, line, QUOTE_XML);
+			put_string(sink, "</title>\n");
+		}
 		open_text(sink, i ? "note" : "title", MARGIN, MARGIN + 8 + i * LINE_HEIGHT);
 		put_text_within(sink, line, columns_in(width), true, QUOTE_XML);
 		put_string(sink, "</text>\n");

@@ -13,13 +13,15 @@ size_t heading_height(const struct heading *heading, size_t width);
 
 /* Opens the document, with more rules for its style sheet, and writes the heading. */
 void begin_picture(struct sink *sink, const struct heading *heading, size_t width, size_t height,
-		   const char *rules);
+		   bool fills_window, const char *rules);
 
 /* Writes ' name="value"'. */
 void put_attribute(struct sink *sink, const char *name, double value);
 
-/* The first leaves the tag open for more attributes. */
+/* Begins a tag, and leaves it open for more attributes. */
 void open_element(struct sink *sink, const char *element, const char *class, double x, double y);
+
+/* Writes a whole <text> tag. */
 void open_text(struct sink *sink, const char *class, double x, double y);
 void put_rectangle(struct sink *sink, const char *class, double x, double y, double width,
 		   double height);

@@ -16,6 +16,8 @@ enum field {
 	PROFILE_STRING = 6,
 	PROFILE_TIME = 9,
 	PROFILE_DURATION = 10,
+	PROFILE_PERIOD_TYPE = 11,
+	PROFILE_PERIOD = 12,
 	PROFILE_DEFAULT_TYPE = 14,
 	TYPE_NAME = 1,
 	TYPE_UNIT = 2,
@@ -28,6 +30,7 @@ enum field {
 	MAPPING_START = 2,
 	MAPPING_LIMIT = 3,
 	MAPPING_FILE = 5,
+	MAPPING_BUILD_ID = 6,
 	MAPPING_HAS_FUNCTIONS = 7,
 	LOCATION_MAPPING = 2,
 	LOCATION_ADDRESS = 3,
@@ -44,10 +47,12 @@ enum wire_type {
 /* A field that is a number takes up to 11 bytes. The largest message is a sample. */
 struct message {
 	size_t length;
-	char bytes[11 * (RP_DEPTH_MAX + 12)];
+	char bytes[11 * (RP_DEPTH_MAX + 40)];
 };
 
-/* A label's key, and for each of its values the string's index, or 0 before its first use. */
+#define KINDS (RP_BY_STATE + 1)
+
+/* The label of one kind of group: its key, and each group's string, or 0 before its first use. */
 struct label {
 	uint64_t key;
 	uint64_t *values;
@@ -60,7 +65,8 @@ struct pprof {
 	uint64_t base;	  /* the address of position 0 */
 	uint64_t tick_ns; /* 0 if there is no time */
 	uint64_t strings;
-	struct label tasks, cpus;
+	bool has_waits;
+	struct label labels[KINDS];
 	struct message message, inner; /* too large to clear for each use */
 };
 
@@ -149,53 +155,61 @@ static int put_location(void *user, const struct rp_frame *frame)
 	return sink_status(pprof->sink);
 }
 
-static void add_label(struct pprof *pprof, const struct label *label, uint32_t value)
+/* A sample has its module in its mappings, and a state only matters beside waits. */
+static bool is_label(const struct pprof *pprof, enum rp_by by)
 {
-	add_number(emptied(&pprof->inner), LABEL_KEY, label->key);
-	add_number(&pprof->inner, LABEL_TEXT, label->values[value]);
-	add_message(&pprof->message, SAMPLE_LABEL, &pprof->inner);
+	return by != RP_BY_FUNCTION && by != RP_BY_MODULE &&
+	       (by != RP_BY_STATE || pprof->has_waits);
 }
 
-/* A CPU is text, since pprof takes the number 0 for no label. */
+/* Every label is text, since pprof takes the number 0 for no label. */
 static void add_labels(struct pprof *pprof, const struct rp_stack *stack)
 {
-	char cpu[16];
+	for (enum rp_by by = 0; by < KINDS; by++) {
+		const struct rp_group *group = &stack->groups[by];
+		struct label *label = &pprof->labels[by];
 
-	if (!pprof->tasks.values[stack->task_id])
-		pprof->tasks.values[stack->task_id] = intern(pprof, stack->task);
-	if (!pprof->cpus.values[stack->cpu]) {
-		snprintf(cpu, sizeof(cpu), "%" PRIu32, stack->cpu);
-		pprof->cpus.values[stack->cpu] = intern(pprof, cpu);
+		if (!group->name || !is_label(pprof, by))
+			continue;
+		if (!label->key)
+			label->key = intern(pprof, rp_by_name(by));
+		if (!label->values[group->id])
+			label->values[group->id] = intern(pprof, group->name);
+		add_number(emptied(&pprof->inner), LABEL_KEY, label->key);
+		add_number(&pprof->inner, LABEL_TEXT, label->values[group->id]);
+		add_message(&pprof->message, SAMPLE_LABEL, &pprof->inner);
 	}
-	add_label(pprof, &pprof->tasks, stack->task_id);
-	add_label(pprof, &pprof->cpus, stack->cpu);
 }
 
 static int put_sample(void *user, const struct rp_stack *stack)
 {
 	struct pprof *pprof = user;
 	struct message *sample = emptied(&pprof->message);
+	const uint64_t ticks = stack->wait_ns ? 0 : stack->count;
 
 	for (size_t i = 0; i < stack->depth; i++)
 		add_number(sample, SAMPLE_LOCATION, stack->frames[i]->id + 1);
-	add_number(sample, SAMPLE_VALUE, stack->ticks);
+	add_number(sample, SAMPLE_VALUE, ticks);
 	if (pprof->tick_ns)
-		add_number(sample, SAMPLE_VALUE, stack->ticks * pprof->tick_ns);
-	if (stack->task)
-		add_labels(pprof, stack);
+		add_number(sample, SAMPLE_VALUE, ticks * pprof->tick_ns);
+	if (pprof->has_waits) {
+		add_number(sample, SAMPLE_VALUE, stack->count - ticks);
+		add_number(sample, SAMPLE_VALUE, stack->wait_ns);
+	}
+	add_labels(pprof, stack);
 	put_message(pprof->sink, PROFILE_SAMPLE, sample);
 	return sink_status(pprof->sink);
 }
 
-/* Returns the index of its name. */
-static uint64_t put_type(struct pprof *pprof, const char *name, const char *unit)
+/* Writes the type of the samples' values or of the period, and returns the index of its name. */
+static uint64_t put_type(struct pprof *pprof, enum field field, const char *name, const char *unit)
 {
 	const uint64_t index = intern(pprof, name);
 	struct message *type = emptied(&pprof->message);
 
 	add_number(type, TYPE_NAME, index);
 	add_number(type, TYPE_UNIT, intern(pprof, unit));
-	put_message(pprof->sink, PROFILE_SAMPLE_TYPE, type);
+	put_message(pprof->sink, field, type);
 	return index;
 }
 
@@ -214,6 +228,8 @@ static void put_mappings(struct pprof *pprof, const struct rp_summary *summary)
 			   start + (i ? segment->size : summary->text_size));
 		add_number(mapping, MAPPING_FILE,
 			   intern(pprof, i ? segment->module : "[kernel.kallsyms]_stext"));
+		if (segment->build_id[0])
+			add_number(mapping, MAPPING_BUILD_ID, intern(pprof, segment->build_id));
 		add_number(mapping, MAPPING_HAS_FUNCTIONS, true);
 		put_message(pprof->sink, PROFILE_MAPPING, mapping);
 	}
@@ -222,56 +238,77 @@ static void put_mappings(struct pprof *pprof, const struct rp_summary *summary)
 static void put_head(struct pprof *pprof, const struct rp_summary *summary)
 {
 	const struct rp_origin *origin = origin_of(summary);
+	const char *unit = origin->shows_waits ? "ticks" : unit_of(summary);
+	uint64_t first, shown;
 
 	intern(pprof, "");
-	put_field(pprof->sink, PROFILE_DEFAULT_TYPE, WIRE_NUMBER,
-		  put_type(pprof, unit_of(summary), "count"));
-	if (origin->tick_ns != RP_NOT_KNOWN)
-		pprof->tick_ns = origin->tick_ns;
+	first = shown = put_type(pprof, PROFILE_SAMPLE_TYPE, unit, "count");
 	if (pprof->tick_ns)
-		put_type(pprof, "time", "nanoseconds");
+		put_type(pprof, PROFILE_SAMPLE_TYPE, "time", "nanoseconds");
+	if (pprof->has_waits) {
+		put_type(pprof, PROFILE_SAMPLE_TYPE, "waits", "count");
+		shown = put_type(pprof, PROFILE_SAMPLE_TYPE, "wait_time", "nanoseconds");
+	}
+	put_field(pprof->sink, PROFILE_DEFAULT_TYPE, WIRE_NUMBER,
+		  origin->shows_waits ? shown : first);
+	if (pprof->tick_ns) {
+		put_type(pprof, PROFILE_PERIOD_TYPE, "time", "nanoseconds");
+		put_field(pprof->sink, PROFILE_PERIOD, WIRE_NUMBER, pprof->tick_ns);
+	} else if (origin->tick_cycles != RP_NOT_KNOWN) {
+		put_type(pprof, PROFILE_PERIOD_TYPE, "cycles", "count");
+		put_field(pprof->sink, PROFILE_PERIOD, WIRE_NUMBER, origin->tick_cycles);
+	} else {
+		put_type(pprof, PROFILE_PERIOD_TYPE, unit, "count");
+		put_field(pprof->sink, PROFILE_PERIOD, WIRE_NUMBER, 1);
+	}
 	put_mappings(pprof, summary);
 	if (origin->start_ns != RP_NOT_KNOWN)
 		put_field(pprof->sink, PROFILE_TIME, WIRE_NUMBER, origin->start_ns);
 	if (origin->duration_ns != RP_NOT_KNOWN)
 		put_field(pprof->sink, PROFILE_DURATION, WIRE_NUMBER, origin->duration_ns);
-	pprof->tasks.key = intern(pprof, "task");
-	pprof->cpus.key = intern(pprof, "cpu");
 }
 
 static int count_labels(void *user, const struct rp_stack *stack)
 {
 	struct pprof *pprof = user;
 
-	pprof->tasks.count = larger(pprof->tasks.count, stack->task_id + 1);
-	pprof->cpus.count = larger(pprof->cpus.count, stack->cpu + 1);
+	for (enum rp_by by = 0; by < KINDS; by++)
+		if (stack->groups[by].name)
+			pprof->labels[by].count =
+				larger(pprof->labels[by].count, stack->groups[by].id + 1);
 	return 0;
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
 		struct rp_error *err)
 {
-	const struct rp_summary *summary = rp_report_summary(report);
-	struct pprof pprof = { .sink = sink, .map = summary->map, .base = style->export_base };
 	const struct rp_graph_options options = { .rows_only = true,
-						  .omit = RP_GRAPH_CALLS | RP_GRAPH_TREE };
+						  .omit = RP_GRAPH_CALLS | RP_GRAPH_TREE,
+						  .extras = RP_GRAPH_GROUPS | RP_GRAPH_BOTH_VIEWS };
+	const struct rp_summary *summary = rp_report_summary(report);
+	const struct rp_origin *origin = origin_of(summary);
+	struct pprof pprof = { .sink = sink, .map = summary->map, .base = style->export_base };
 	struct rp_graph *graph = rp_graph_new(report, &options, err);
 	int rc = 0;
 
 	if (!graph)
 		return -1;
+	pprof.tick_ns = origin->tick_ns == RP_NOT_KNOWN ? 0 : origin->tick_ns;
+	pprof.has_waits = origin->switches != RP_NOT_KNOWN;
 	rp_graph_stacks(graph, count_labels, &pprof);
-	pprof.tasks.values = calloc(pprof.tasks.count + pprof.cpus.count + 1, sizeof(uint64_t));
-	if (pprof.tasks.values) {
-		pprof.cpus.values = pprof.tasks.values + pprof.tasks.count;
+	for (size_t by = 0; !rc && by < KINDS; by++) {
+		pprof.labels[by].values = calloc(pprof.labels[by].count + 1, sizeof(uint64_t));
+		if (!pprof.labels[by].values)
+			rc = fail_memory(err);
+	}
+	if (!rc) {
 		put_head(&pprof, summary);
 		rp_graph_functions(graph, put_function, &pprof);
 		rp_graph_frames(graph, put_location, &pprof);
-		rp_graph_stacks(graph, put_sample, &pprof);
-	} else {
-		rc = fail_memory(err);
+		rc = rp_graph_stacks(graph, put_sample, &pprof);
 	}
-	free(pprof.tasks.values);
+	for (size_t by = 0; by < KINDS; by++)
+		free(pprof.labels[by].values);
 	rp_graph_free(graph);
 	return rc | sink_status(sink);
 }
@@ -279,5 +316,5 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format pprof_format = {
 	.name = "pprof",
 	.show = show,
-	.features = CAN_LIMIT | CAN_LINK | IS_BINARY,
+	.features = CAN_LIMIT | CAN_LINK | CAN_SHOW_WAITS | IS_BINARY,
 };

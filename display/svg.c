@@ -17,6 +17,8 @@ static const char rules[] =
 
 struct svg {
 	struct sink *sink;
+	const struct rp_summary *summary;
+	bool inclusive;
 	size_t top; /* of the first row */
 	size_t rows;
 	double longest; /* in percent, with its error */
@@ -57,7 +59,7 @@ static int draw(void *user, const struct bar *bar)
 	open_text(sink, "figure", BAR_LEFT + high + 8, y + 11);
 	put_fixed(sink, bar->length, 2, 0);
 	put_string(sink, "% (");
-	put_count(sink, bar->row->ticks, 0);
+	put_amount(sink, svg->summary, svg->inclusive ? bar->row->inclusive : bar->row->ticks, 0);
 	put_string(sink, ")</text></g>\n");
 	return sink_status(sink);
 }
@@ -66,17 +68,23 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		struct rp_error *err)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
-	struct svg svg = { .sink = sink };
+	struct svg svg = { .sink = sink, .summary = summary, .inclusive = style->inclusive };
 	struct heading heading;
 
 	(void)err;
-	describe(&heading, summary);
+	describe(&heading, summary, style);
 	svg.top = heading_height(&heading, WIDTH) + NOTE_HEIGHT;
 	chart_walk(report, style, measure, &svg);
-	begin_picture(sink, &heading, WIDTH, svg.top + svg.rows * ROW_HEIGHT + MARGIN, rules);
+	begin_picture(sink, &heading, WIDTH, svg.top + svg.rows * ROW_HEIGHT + MARGIN, false,
+		      rules);
 	open_text(sink, "note", MARGIN, (double)svg.top - 12);
-	put_format(sink, "Share of all %s. A black line is the 95%% sampling error%s</text>\n",
-		   unit_of(summary), summary->shared ? "; a pale part may be a neighbour's." : ".");
+	if (origin_of(summary)->shows_waits)
+		put_string(sink, "Share of all waiting time.</text>\n");
+	else
+		put_format(sink,
+			   "Share of all %s. A black line is the 95%% sampling error%s</text>\n",
+			   unit_of(summary),
+			   summary->shared ? "; a pale part may be a neighbour's." : ".");
 	svg.rows = 0;
 	chart_walk(report, style, draw, &svg);
 	put_string(sink, "</svg>\n");
@@ -86,7 +94,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format svg_format = {
 	.name = "svg",
 	.show = show,
-	.features = CAN_LIST | CAN_GROUP | HAS_HEADING,
+	.features = CAN_LIST | CAN_GROUP | CAN_SHOW_WAITS | HAS_HEADING,
 	.sort = RP_SORT_TICKS,
 	.top = 30,
 };

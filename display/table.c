@@ -1,31 +1,44 @@
 /* The table. A first walk measures the columns, and a second one draws them. */
+#include <ctype.h>
+
 #include "chart.h"
 #include "columns.h"
 #include "footer.h"
 #include "graphs.h"
-#include "heading.h"
 #include "paint.h"
 
 #define GAP 2
 #define MIN_NAME 8
-#define MAX_NAME 80   /* any wider, and the eye loses the way from a name to its bar */
-#define USUAL_NAME 48 /* in a pipe a longer one is whole, and pushes its bar aside */
+#define MAX_NAME 80 /* any wider, and the eye loses the way from a name to its bar */
+#define USUAL_NAME 48
 #define MIN_ROOM_FOR_BARS 30
 #define MAX_BAR 60
 #define ROOMY_WIDTH 100 /* enough for callers and the sampling error too */
 #define MIN_BAR 8
+#define SLICE_BAR 16
+#define SHARE_SIZE 16
 
 struct table {
 	struct style style;
 	struct sink *sink;
 	const struct rp_summary *summary;
-	bool cuts_names, has_callers;
+	bool cuts_names;
+	bool has_callers; /* a second name follows the first */
+	size_t rows;	  /* how many may still be drawn; specials do not count */
 	const struct column *columns[TABLE_PLACES]; /* NULL where none is shown */
 	size_t widths[TABLE_PLACES];
 	size_t name_width, caller_width, bar_width;
 	size_t room; /* for those three */
 	double longest;
-	struct footer footer;
+	struct marks marks;
+};
+
+/* The texts that follow a row's figures. */
+struct names {
+	const char *name;
+	const char *caller; /* or NULL */
+	char share[SHARE_SIZE];
+	char buffer[LABEL_SIZE];
 };
 
 /* A name on one side only may be a new name for an old function, so it gets no star. */
@@ -47,22 +60,38 @@ static const char *text_of(struct cell *cell, const struct column *column, const
 	if (bar->change)
 		return cell_text(cell, column, bar->change);
 	text = cell_text(cell, column, bar->row);
-	if ((column->conditions & IF_ANY) && strcmp(text, "0") == 0)
+	if (!text || ((column->conditions & IF_ANY) && strcmp(text, "0") == 0) ||
+	    (bar->special && (column->conditions & IF_NOT_SPECIAL)))
 		return "";
-	return bar->special && (column->conditions & IF_VERBOSE) ? "" : text;
+	return text;
 }
 
-static const char *name_of(char *buffer, const struct bar *bar)
+/* A slice's name is a column of its own, so that its function and task can follow the bar. */
+static void find_names(struct names *names, const struct table *table, const struct bar *bar)
 {
-	return label_of(buffer, bar->name, bar->row ? bar->row->symbol.module : NULL);
+	const struct rp_row *row = bar->row;
+
+	names->name = label_of(names->buffer, bar->name, row ? row->symbol.module : NULL);
+	names->caller = row ? row->caller : NULL;
+	names->share[0] = '\0';
+	if (names->caller && row->caller_percent < 50)
+		snprintf(names->share, sizeof(names->share), " (%.0f%%)",
+			 row->caller_percent < 49 ? row->caller_percent : 49);
+	if (row && table->summary->by == RP_BY_TIME) {
+		names->name = row->function ? row->function : "";
+		names->caller = row->task;
+	}
 }
 
 static int measure(void *user, const struct bar *bar)
 {
 	struct table *table = user;
 	const bool utf8 = table->style.utf8;
-	char label[LABEL_SIZE];
+	struct names names;
 
+	if (!bar->special && !table->rows)
+		return 0;
+	table->rows -= !bar->special;
 	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		struct cell cell;
 
@@ -71,14 +100,13 @@ static int measure(void *user, const struct bar *bar)
 				larger(table->widths[place],
 				       strlen(text_of(&cell, table->columns[place], bar)));
 	}
-	table->name_width = larger(table->name_width, text_width(name_of(label, bar), utf8));
-	if (bar->row && bar->row->caller)
-		table->caller_width =
-			larger(table->caller_width, text_width(bar->row->caller, utf8));
-	if (bar->length > table->longest)
+	find_names(&names, table, bar);
+	table->name_width = larger(table->name_width, text_width(names.name, utf8));
+	if (names.caller)
+		table->caller_width = larger(table->caller_width,
+					     text_width(names.caller, utf8) + strlen(names.share));
+	if (bar->length > table->longest && !(bar->special && table->summary->by == RP_BY_TIME))
 		table->longest = bar->length;
-	table->footer.marks.shared |= bar->row && bar->row->shared;
-	table->footer.marks.one_sided |= bar->change && bar->change->presence != RP_IN_BOTH;
 	return 0;
 }
 
@@ -86,16 +114,23 @@ static void choose_columns(struct table *table)
 {
 	const struct columns *columns = columns_of(table->summary);
 	const struct rp_comparison *comparison = table->summary->comparison;
-	unsigned int holds = IF_ANY;
+	const bool waits = origin_of(table->summary)->shows_waits;
+	unsigned int holds = IF_ANY | IF_NOT_SPECIAL;
 
 	if (table->style.verbose)
 		holds |= IF_VERBOSE;
-	if (table->has_callers)
+	if (lists_sampled_functions(table->summary) && (!waits || table->style.inclusive))
 		holds |= IF_STACKS;
-	if (!table->has_callers || table->style.width >= ROOMY_WIDTH)
+	if (!waits && table->summary->by != RP_BY_TIME &&
+	    (!table->has_callers || table->style.width >= ROOMY_WIDTH))
 		holds |= IF_ROOM;
+	if (table->summary->by == RP_BY_TIME)
+		holds |= IF_SLICES;
 	holds |= comparison && !comparison->why_shares ? IF_TIME : IF_SHARES;
-	table->footer.marks.margin = holds & IF_ROOM;
+	table->marks.margin = holds & IF_ROOM;
+	table->marks.inclusive = holds & IF_STACKS;
+	table->marks.shared = table->summary->shared;
+	table->marks.one_sided = comparison && !comparison->same_build;
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = &columns->list[i];
 
@@ -110,19 +145,26 @@ static const char *heading_of(const struct table *table, const struct column *co
 						     : column->heading;
 }
 
-static const char *name_heading(const struct table *table)
+static void find_headings(struct names *names, const struct table *table)
 {
-	static const char *const headings[] = { [RP_BY_FUNCTION] = "NAME",
-						[RP_BY_TASK] = "TASK",
-						[RP_BY_CPU] = "CPU",
-						[RP_BY_MODULE] = "MODULE" };
+	const struct rp_summary *summary = table->summary;
 
-	return headings[table->summary->by];
+	*names = (struct names){ .name = names->buffer, .caller = "CALLER" };
+	for (size_t i = 0; rp_by_name(summary->by)[i]; i++)
+		names->buffer[i] = (char)toupper(rp_by_name(summary->by)[i]);
+	if (summary->by == RP_BY_FUNCTION)
+		names->name = origin_of(summary)->shows_waits ? "IN" : "NAME";
+	if (summary->by == RP_BY_TIME) {
+		names->name = "FUNCTION";
+		names->caller = "TASK";
+	}
 }
 
 /* The figures get what they need. */
 static void fit_figures(struct table *table)
 {
+	struct names headings;
+
 	table->room = table->style.width ? table->style.width : DEFAULT_WIDTH;
 	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		const struct column *column = table->columns[place];
@@ -135,42 +177,57 @@ static void fit_figures(struct table *table)
 			larger(table->widths[place], strlen(heading_of(table, column)));
 		table->room = less_by(table->room, table->widths[place] + GAP);
 	}
-	table->name_width = larger(table->name_width, strlen(name_heading(table)));
+	find_headings(&headings, table);
+	table->name_width = larger(table->name_width, strlen(headings.name));
+	table->caller_width = larger(table->caller_width, strlen(headings.caller));
 	if (table->style.steady)
 		table->name_width = table->caller_width = USUAL_NAME;
 }
 
-/* The names get the rest, but for a part that is kept for the bars. */
+/* The names get the rest, but for a part that is kept for the bars. A pipe gets them whole. */
 static void fit_bars(struct table *table)
 {
-	size_t room = table->room, most;
+	size_t room = table->room;
+	const size_t most = room < MIN_ROOM_FOR_BARS ? room : room - room / 3;
 
-	if (!table->cuts_names)
-		room = larger(room, smaller(table->name_width, USUAL_NAME) * 3 / 2 + 1);
-	most = room < MIN_ROOM_FOR_BARS ? room : room - room / 3;
-	table->name_width = smaller(table->name_width, smaller(larger(MIN_NAME, most), MAX_NAME));
+	if (table->cuts_names)
+		table->name_width =
+			smaller(table->name_width, smaller(larger(MIN_NAME, most), MAX_NAME));
+	else
+		room = larger(room,
+			      table->name_width + smaller(table->name_width, USUAL_NAME) / 2 + 1);
 	table->bar_width = smaller(less_by(room, table->name_width + GAP), MAX_BAR);
 }
 
-/* Names and callers share the rest, and bars get what is left. A long name pushes its caller. */
+/* Names and callers share the rest, and bars get what is left. Slices of time always have bars. */
 static void fit_callers(struct table *table)
 {
-	const size_t room = less_by(table->room, GAP);
+	const size_t bar =
+		table->summary->by == RP_BY_TIME ? smaller(SLICE_BAR, table->room / 3) : 0;
+	const size_t room = less_by(table->room, bar ? bar + GAP + GAP : GAP);
 	size_t rest;
 
-	table->name_width = smaller(table->name_width,
-				    larger(room / 2 + 1, less_by(room, table->caller_width)));
-	rest = less_by(room, table->name_width);
-	table->caller_width = smaller(larger(table->caller_width, strlen("CALLER")), rest);
-	rest = less_by(rest, table->caller_width + GAP);
-	table->bar_width = rest >= MIN_BAR ? smaller(rest, MAX_BAR) : 0;
+	if (table->cuts_names) {
+		table->name_width =
+			smaller(table->name_width, larger(larger(room / 2 + 1, MIN_NAME),
+							  less_by(room, table->caller_width)));
+		table->caller_width =
+			smaller(table->caller_width, less_by(room, table->name_width));
+	}
+	rest = less_by(room, table->name_width + table->caller_width + GAP);
+	table->bar_width = smaller(bar + (bar || rest >= MIN_BAR ? rest : 0), MAX_BAR);
 }
 
 static void put_cell(const struct table *table, size_t place, const char *text)
 {
-	put_padding(table->sink, strlen(text), table->widths[place]);
+	const enum cell_type type = table->columns[place]->type;
+	const bool on_left = type == CELL_STATE || type == CELL_NAME;
+
+	if (!on_left)
+		put_padding(table->sink, strlen(text), table->widths[place]);
 	put_string(table->sink, text);
-	put_padding(table->sink, 0, GAP);
+	put_padding(table->sink, on_left ? strlen(text) : table->widths[place],
+		    table->widths[place] + GAP);
 }
 
 static enum color color_of(const struct bar *bar)
@@ -181,124 +238,134 @@ static enum color color_of(const struct bar *bar)
 		return amount_of(bar->change) > 0 ? COLOR_RED : COLOR_GREEN;
 	if (bar->special)
 		return COLOR_MAGENTA;
-	if (bar->row->ticks && bar->row->margin >= bar->row->percent)
+	if (bar->row->ticks && bar->row->margin >= bar->length)
 		return COLOR_DIM;
-	return heat_color(bar->row->percent);
+	return heat_color(bar->length);
 }
 
 /* Writes the name and the caller, and returns their width. */
-static size_t put_names(const struct table *table, const char *name, const char *caller)
+static size_t put_names(const struct table *table, const struct names *names)
 {
 	const bool utf8 = table->style.utf8;
-	size_t field = table->has_callers ? larger(table->room, MIN_NAME) : table->name_width;
-	size_t width = put_text_within(table->sink, name, table->cuts_names ? field : SIZE_MAX,
-				       utf8, QUOTE_PLAIN);
-	const size_t start = larger(width, table->name_width) + GAP;
+	const size_t width =
+		put_text_within(table->sink, names->name, table->name_width, utf8, QUOTE_PLAIN);
+	const size_t start = table->name_width + GAP;
+	const char *share =
+		table->caller_width >= MIN_NAME + strlen(names->share) || !table->cuts_names
+			? names->share
+			: "";
+	size_t caller_width;
 
-	field = less_by(table->name_width + GAP + table->caller_width, start);
-	if (!table->has_callers || !caller || field < strlen("CALLER"))
+	if (!table->has_callers || !names->caller || table->caller_width < strlen("TASK"))
 		return width;
 	put_padding(table->sink, width, start);
-	return start + put_text_within(table->sink, caller, field, utf8, QUOTE_PLAIN);
+	caller_width = put_text_within(table->sink, names->caller,
+				       table->caller_width - strlen(share), utf8, QUOTE_PLAIN);
+	put_string(table->sink, share);
+	return start + caller_width + strlen(share);
 }
 
 static int draw(void *user, const struct bar *bar)
 {
-	const struct table *table = user;
+	struct table *table = user;
 	const struct style *style = &table->style;
-	const double scale = table->longest > 0 ? (double)table->bar_width / table->longest : 0;
+	const double scale = bar->length <= table->longest && bar->length > 0
+				     ? (double)table->bar_width / table->longest
+				     : 0;
 	const size_t field =
 		table->name_width + (table->has_callers ? GAP + table->caller_width : 0);
-	char label[LABEL_SIZE];
+	enum color color = color_of(bar);
+	struct names names;
 	size_t width;
 
-	begin_color(table->sink, style, color_of(bar));
+	if (!bar->special && !table->rows)
+		return 0;
+	table->rows -= !bar->special;
+	if (is_at_cursor(style, bar->name))
+		color = COLOR_CURSOR;
+	begin_color(table->sink, style, color);
 	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		struct cell cell;
 
 		if (table->columns[place])
 			put_cell(table, place, text_of(&cell, table->columns[place], bar));
 	}
-	width = put_names(table, name_of(label, bar), bar->row ? bar->row->caller : NULL);
-	if (bar_shows(style, bar->length * scale) && (width <= field || !table->has_callers)) {
-		put_padding(table->sink, smaller(width, field), field + GAP);
+	find_names(&names, table, bar);
+	width = put_names(table, &names);
+	if (color == COLOR_CURSOR) {
+		end_color(table->sink, style, color);
+		color = COLOR_NONE;
+	}
+	if (bar_shows(style, bar->length * scale)) {
+		put_padding(table->sink, width, field + GAP);
 		put_bar(table->sink, style, bar->unshared * scale, bar->length * scale);
 	}
-	end_color(table->sink, style, color_of(bar));
+	end_color(table->sink, style, color);
 	put_char(table->sink, '\n');
 	return sink_status(table->sink);
 }
 
-static void put_head(const struct table *table)
+static void put_column_headings(const struct table *table)
 {
-	put_heading(table->sink, table->summary, &table->style);
+	struct names headings;
+
 	begin_color(table->sink, &table->style, COLOR_BOLD);
 	for (size_t place = 0; place < TABLE_PLACES; place++)
 		if (table->columns[place])
 			put_cell(table, place, heading_of(table, table->columns[place]));
-	put_names(table, name_heading(table), "CALLER");
+	find_headings(&headings, table);
+	put_names(table, &headings);
 	end_color(table->sink, &table->style, COLOR_BOLD);
 	put_char(table->sink, '\n');
-}
-
-/* Even in a pipe, a sampled run's table has too much to say to run on as it likes. */
-static void lay_out(struct table *table, const struct rp_report *report, const struct style *style)
-{
-	table->style = *style;
-	table->summary = rp_report_summary(report);
-	table->has_callers = lists_sampled_functions(table->summary);
-	table->cuts_names = style->width != 0;
-	if (!style->width && is_sampled(table->summary))
-		table->style.width = DEFAULT_WIDTH;
-	choose_columns(table);
-	chart_walk(report, style, measure, table);
-	fit_figures(table);
-	if (table->has_callers)
-		fit_callers(table);
-	else
-		fit_bars(table);
-}
-
-size_t table_frame_lines(const struct rp_report *report, const struct style *style)
-{
-	struct heading heading;
-	struct table table = { 0 };
-
-	lay_out(&table, report, style);
-	describe(&heading, table.summary);
-
-	/* The rows that are shown in the end may have more marks than these. */
-	table.footer.marks.shared = true;
-	table.footer.marks.one_sided =
-		table.summary->base && !table.summary->comparison->same_build;
-
-	/* A blank line, the columns' headings, and the rows that no limit counts. */
-	return put_lines(NULL, heading.text, &table.style) + 2 + (table.summary->unknown > 0) +
-	       (table.summary->missing > 0) +
-	       footer_lines(table.summary, &table.style, table.footer.marks);
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
 		struct rp_error *err)
 {
-	struct table table = { .sink = sink };
-	int rc;
+	const struct rp_summary *summary = rp_report_summary(report);
+	struct table table = {
+		.style = *style, .sink = sink, .summary = summary, .cuts_names = style->width != 0
+	};
+	size_t rows = SIZE_MAX;
+	struct heading heading;
+	struct footer footer;
 
-	lay_out(&table, report, style);
-	rc = footer_init(&table.footer, table.summary, err);
-	if (!rc) {
-		put_head(&table);
-		chart_walk(report, style, draw, &table);
-		put_footer(sink, table.summary, &table.style, &table.footer);
-	}
-	footer_free(&table.footer);
-	return rc | sink_status(sink);
+	/* Even in a pipe, a sampled run's heading and footer have too much to say for one line. */
+	if (!style->width && is_sampled(summary))
+		table.style.width = DEFAULT_WIDTH;
+	table.has_callers = lists_sampled_functions(summary) || summary->by == RP_BY_TIME;
+	choose_columns(&table);
+	describe(&heading, summary, style);
+	if (footer_make(&footer, summary, &table.style, table.marks, err))
+		return -1;
+
+	/* Beside the rows there are a blank line, the columns' headings and the specials. */
+	if (style->height)
+		rows = larger(1, less_by(style->height,
+					 put_lines(NULL, heading.text, &table.style) + 2 +
+						 (summary->unknown > 0) + (summary->missing > 0) +
+						 put_footer(NULL, &footer, &table.style)));
+	table.rows = rows;
+	chart_walk(report, style, measure, &table);
+	fit_figures(&table);
+	if (table.has_callers)
+		fit_callers(&table);
+	else
+		fit_bars(&table);
+
+	put_lines(sink, heading.text, &table.style);
+	put_char(sink, '\n');
+	put_column_headings(&table);
+	table.rows = rows;
+	chart_walk(report, style, draw, &table);
+	put_footer(sink, &footer, &table.style);
+	return sink_status(sink);
 }
 
 const struct format table_format = {
 	.name = "table",
 	.show = show,
 	.features = CAN_LIST | CAN_BE_VERBOSE | CAN_REPEAT | CAN_COMPARE | CAN_COLOR | CAN_GROUP |
-		    HAS_HEADING | HAS_INCLUSIVE | HAS_CALLERS | IS_FOR_PEOPLE,
+		    CAN_SHOW_WAITS | HAS_HEADING | HAS_INCLUSIVE | HAS_CALLERS | IS_FOR_PEOPLE,
 	.sort = RP_SORT_TICKS,
 };

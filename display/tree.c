@@ -18,6 +18,7 @@
 struct tree {
 	const struct style *style;
 	struct sink *sink; /* NULL while lines are only counted */
+	const struct rp_summary *summary;
 	struct rp_node *nodes;
 	size_t count;
 	uint64_t all, cut; /* a node of fewer ticks than the cut is left out */
@@ -71,6 +72,12 @@ static size_t end_of_run(const struct tree *tree, size_t first)
 	return last;
 }
 
+/* Only the scheduler has waits of its own, and a tree of callers has no own ticks at all. */
+static bool has_own_column(const struct tree *tree)
+{
+	return !tree->style->focus && !origin_of(tree->summary)->shows_waits;
+}
+
 /* Starts a line. Only the first of a run has figures and a twig. */
 static size_t begin_line(struct tree *tree, const struct rp_node *figures, size_t level)
 {
@@ -81,11 +88,11 @@ static size_t begin_line(struct tree *tree, const struct rp_node *figures, size_
 	if (!tree->sink)
 		return level * INDENT;
 	if (figures) {
-		put_count(tree->sink, figures->inclusive, TICKS_FIELD);
+		put_amount(tree->sink, tree->summary, figures->inclusive, TICKS_FIELD);
 		put_fixed(tree->sink, rp_share_percent(figures->inclusive, tree->all), 2,
 			  PERCENT_FIELD);
-		if (figures->ticks && !tree->style->focus)
-			put_count(tree->sink, figures->ticks, OWN_FIELD);
+		if (figures->ticks && has_own_column(tree))
+			put_amount(tree->sink, tree->summary, figures->ticks, OWN_FIELD);
 		else
 			put_padding(tree->sink, 0, OWN_FIELD);
 	}
@@ -181,7 +188,7 @@ static void put_tree(struct tree *tree, const struct rp_summary *summary)
 	put_heading(sink, summary, style);
 	begin_color(sink, style, COLOR_BOLD);
 	put_format(sink, "%*s%*s%*s  %s", TICKS_FIELD, unit_heading(summary), PERCENT_FIELD,
-		   "PERCENT", OWN_FIELD, style->focus ? "" : "OWN",
+		   "PERCENT", OWN_FIELD, has_own_column(tree) ? "OWN" : "",
 		   style->focus ? "FUNCTION < CALLER" : "FUNCTION > CALLEE");
 	end_color(sink, style, COLOR_BOLD);
 	put_char(sink, '\n');
@@ -203,7 +210,9 @@ static int show(const struct rp_report *report, const struct style *style, struc
 						  .omit = ONLY_THE_TREE,
 						  .least_percent =
 							  style->all ? 0 : 100.0 / FIRST_CUT };
-	struct tree tree = { .style = style, .all = all_ticks(rp_report_summary(report)) };
+	struct tree tree = { .style = style,
+			     .summary = rp_report_summary(report),
+			     .all = all_ticks(rp_report_summary(report)) };
 	struct rp_graph *graph = filtered_graph(report, style, options, err);
 	int rc = 0;
 
@@ -223,6 +232,6 @@ static int show(const struct rp_report *report, const struct style *style, struc
 const struct format tree_format = {
 	.name = "tree",
 	.show = show,
-	.features = CAN_SHOW_ALL | CAN_FOCUS | CAN_GROUP | CAN_REPEAT | CAN_COLOR | HAS_HEADING |
-		    HAS_STACKS | IS_FOR_PEOPLE,
+	.features = CAN_SHOW_ALL | CAN_FOCUS | CAN_GROUP | CAN_REPEAT | CAN_COLOR | CAN_SHOW_WAITS |
+		    HAS_HEADING | HAS_STACKS | IS_FOR_PEOPLE,
 };

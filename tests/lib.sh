@@ -32,10 +32,17 @@ pass() {
 
 # fail NAME DETAIL...
 fail() {
-	printf 'FAIL %s\n' "$1"
+	# A crash is never a matter of timing.
+	if surprises; then printf 'FAIL %s\n' "$1"; else printf 'FAIL %s%s\n' "$1" "$timing"; fi
 	shift
 	printf '%s\n' "$@" | sed -e 's/^/    /' -e 40q
-	surprises || true
+}
+
+# Marks the checks that follow as measurements of an emulator, which its host can stall. The guest
+# runner repeats those that fail. A refusal is never one of them.
+timing=
+depends_on_timing() {
+	timing=' (depends on timing)'
 }
 
 # needs NAME PROGRAM...: true if all are installed; otherwise the test is skipped.
@@ -114,7 +121,7 @@ fails() {
 	name=$1 expected=$2
 	shift 2
 	attempt "$@"
-	matches "$name" "$status <$(cat out)> $(cat err)" "1 <> readprofile: *$expected*"
+	(timing='' && matches "$name" "$status <$(cat out)> $(cat err)" "1 <> readprofile: *$expected*")
 }
 
 # refuses NAME GLOB ARGUMENT...

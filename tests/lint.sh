@@ -20,7 +20,7 @@ complain() {
 		make -s O=build/strict-$compiler CC=$compiler CFLAGS="$(echo $strict | xargs)" all test-programs
 	done
 }
-find .ci/run readprofile.bash tests \( -name '*.sh' -o -name '*.bash' -o -name run -o -name init \) -exec shellcheck -x {} +
+find .ci/run readprofile.bash tests \( -name '*.sh' -o -name '*.bash' -o -name run -o -name init -o -name in-cgroup \) -exec shellcheck -x {} +
 mandoc -Tlint readprofile.[0-9]
 find cmd display lib tests -name '*.[ch]' -o -name '*.sh' | sed 's|.*/||' | sort | uniq -d | complain 'two files share a name'
 

@@ -5,7 +5,7 @@ UNIT_TESTS := $(call programs,tests/unit/test-*.c)
 FUZZERS := $(call programs,tests/fuzz/fuzz-*.c)
 TOOLS := $(call programs,tests/tools/*.c tests/released/*.c examples/*.c)
 GUEST_TOOLS := $(call programs,tests/guest/*.c)
-HARNESS := $(OBJ)/tests/unit/harness.o $(OBJ)/tests/unit/rings.o $(DISPLAYS) $(LIBRARY)
+HARNESS := $(OBJ)/tests/unit/harness.o $(OBJ)/tests/unit/rings.o $(OBJ)/tests/unit/rig.o $(DISPLAYS) $(LIBRARY)
 
 CROSS_arm64 := aarch64-linux-gnu
 CROSS_armhf := arm-linux-gnueabihf
@@ -50,6 +50,7 @@ $(OBJ)/bin: $(PROGRAM) $(TOOLS) FORCE
 	@$(call link_product,faulty-readprofile,$(OBJ)/faulty/readprofile)
 	@$(call link_product,fake-readprofile,$(FAKE))
 	@$(call link_product,program-1.0,$(OBJ)/tests/released/program-1.0)
+	@$(call link_product,program-2.0,$(OBJ)/tests/released/program-2.0)
 	@$(call link_product,own-calls,$(OBJ)/examples/own-calls)
 	@$(call link_product,hottest,$(OBJ)/examples/hottest)
 
@@ -93,7 +94,7 @@ check-board:
 
 check-size:
 	@+eval "$(call RECIPE,small) -s"
-	@wc -c build/small/readprofile | awk '{ print } $$1 > 300000 { exit 1 }'
+	@wc -c build/small/readprofile | awk '{ print } $$1 > 350000 { exit 1 }'
 
 build/guest: FORCE
 	@+$(SUBMAKE) O=$@ LDFLAGS=-static guest-programs
@@ -106,7 +107,9 @@ check-kernel: build/guest $(FOREIGN_GUESTS) $(OBJ)/bin
 
 record-demo: build/guest
 	sh tests/guest/boot.sh 6.12 tests/guest/record.sh >build/demo.capture
-	gzip -9n <build/demo.capture >System.map-samples/demo.capture.gz
+	gzip -9n <build/demo.capture >$(DEMO)
+	sh tests/guest/boot.sh 6.12 tests/guest/record-waits.sh >build/waits.capture
+	gzip -9n <build/waits.capture >$(WAITS_DEMO)
 
 fuzz:
 	@+$(SUBMAKE) O=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs

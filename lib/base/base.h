@@ -10,6 +10,9 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+#define RP_NS_PER_MS UINT64_C(1000000)
+#define RP_NS_PER_SECOND UINT64_C(1000000000)
+
 /* For the few functions that run once for each line of a map. */
 #define HOT_INLINE __attribute__((always_inline)) static inline
 #define usually(condition) __builtin_expect(!!(condition), 1)
@@ -90,6 +93,18 @@ static inline uint64_t rp_min(uint64_t a, uint64_t b)
 static inline uint64_t rp_max(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
+}
+
+/* a - b, or 0 if that would be negative. */
+static inline uint64_t rp_less_by(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
+/* A number of an origin, with 0 for one that is not known. */
+static inline uint64_t rp_or_zero(uint64_t number)
+{
+	return number == RP_NOT_KNOWN ? 0 : number;
 }
 
 /* The sign of a - b, for comparison functions. */

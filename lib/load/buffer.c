@@ -1,4 +1,4 @@
-/* The kernel's buffer as a source: the ticks between two snapshots. No reset, and no root. */
+/* The kernel's buffer as a source: the ticks between two snapshots, which needs no root. */
 #include "lib/map/ranges.h"
 #include "machine.h"
 #include "map-validation.h"
@@ -53,20 +53,19 @@ static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
 {
 	struct buffer *buffer = (struct buffer *)source;
 	struct rp_profile *ticks = rp_profile_advance(buffer->snapshot, err);
-	const struct rp_times times = buffer->times;
+	struct rp_account account = { .charged = buffer->times,
+				      .rounding_ns = RP_STAT_ROUNDING_NS };
 	const uint64_t start = buffer->start;
-	struct rp_origin *origin;
 
-	buffer->start = rp_monotonic_ns();
+	buffer->start = rp_clock_ns(CLOCK_MONOTONIC);
 	buffer->times = rp_machine_times();
 	if (!ticks)
 		return NULL;
-	origin = &ticks->origin;
-	origin->duration_ns = buffer->start - start;
-	rp_times_account(origin, times, buffer->times);
-	if (origin->tick_ns != RP_NOT_KNOWN && origin->kernel_ns != RP_NOT_KNOWN)
-		origin->missing =
-			rp_missing_ticks(&buffer->ranges, rp_profile_histogram(ticks), origin);
+	ticks->origin.duration_ns = buffer->start - start;
+	account.charged = rp_times_since(account.charged, buffer->times);
+	account.sampled = rp_buffer_times(ticks, &buffer->ranges.of[RP_RANGE_IDLE]);
+	if (account.charged.known)
+		rp_account_for(&ticks->origin, &account);
 	return ticks;
 }
 
@@ -80,7 +79,6 @@ int rp_buffer_source_open(struct rp_source **source, const struct rp_source_opti
 {
 	const char *path = options->profile ? options->profile : RP_LIVE_PROFILE;
 	struct buffer *buffer = rp_alloc(1, sizeof(*buffer), err);
-	struct rp_profile *loading;
 
 	if (!buffer)
 		return -1;
@@ -92,8 +90,5 @@ int rp_buffer_source_open(struct rp_source **source, const struct rp_source_opti
 		return -1;
 	rp_kernel_ranges_find(&buffer->ranges, buffer->source.map);
 
-	/* What happened while the map was read is no part of the first interval. */
-	loading = take(*source, err);
-	rp_profile_free(loading);
-	return loading || err->code == RP_ERROR_RESET ? 0 : -1;
+	return 0;
 }

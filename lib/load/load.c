@@ -71,7 +71,7 @@ static int scan(struct load *load, uint64_t text_size, struct rp_error *err)
 /* In kvm mode the addresses are those of a guest, of whose kernel nothing is known here. */
 static void describe_live(struct rp_origin *origin)
 {
-	origin->start_ns = rp_realtime_ns();
+	origin->start_ns = rp_clock_ns(CLOCK_REALTIME);
 	origin->mode = rp_kernel_mode();
 	rp_machine_describe(origin);
 	if (origin->mode == RP_MODE_CPU)

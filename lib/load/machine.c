@@ -1,5 +1,4 @@
 /* What the running kernel says about itself. */
-#include <elf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -7,6 +6,7 @@
 #include <unistd.h>
 
 #include "lib/base/io.h"
+#include "lib/map/elf-file.h"
 #include "machine.h"
 
 #define STAT_PATH "/proc/stat"
@@ -16,22 +16,12 @@ static uint64_t nanoseconds(struct timespec time)
 	return (uint64_t)time.tv_sec * RP_NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
-static uint64_t read_clock(clockid_t clock)
+uint64_t rp_clock_ns(clockid_t clock)
 {
 	struct timespec time = { 0 };
 
 	clock_gettime(clock, &time);
 	return nanoseconds(time);
-}
-
-uint64_t rp_monotonic_ns(void)
-{
-	return read_clock(CLOCK_MONOTONIC);
-}
-
-uint64_t rp_realtime_ns(void)
-{
-	return read_clock(CLOCK_REALTIME);
 }
 
 /* The coarse clock advances once a tick. */
@@ -53,46 +43,19 @@ int rp_machine_cpus(struct rp_cpus *cpus, const char *which, struct rp_error *er
 	return rp_cpus_parse(cpus, list, err);
 }
 
-static size_t padded(uint32_t size)
-{
-	return (rp_min(size, UINT16_MAX) + 3) / 4 * 4;
-}
-
-static void find_build_id(const char *notes, size_t length, char *text, size_t size)
-{
-	Elf32_Nhdr note;
-
-	for (size_t at = 0; at + sizeof(note) <= length;) {
-		const char *owner = notes + at + sizeof(note);
-
-		memcpy(&note, notes + at, sizeof(note));
-		at += sizeof(note) + padded(note.n_namesz) + padded(note.n_descsz);
-		if (at > length || note.n_type != NT_GNU_BUILD_ID ||
-		    note.n_namesz != sizeof("GNU") || strcmp(owner, "GNU") != 0 ||
-		    note.n_descsz >= size / 2)
-			continue;
-		for (size_t i = 0; i < note.n_descsz; i++)
-			snprintf(text + 2 * i, sizeof("ff"), "%02x",
-				 (uint8_t)owner[sizeof("GNU") + i]);
-		return;
-	}
-}
-
-static void read_build_id(struct rp_origin *origin)
+void rp_read_build_id(const char *path, char *text)
 {
 	struct rp_error ignored;
 	struct rp_input input;
 	char notes[4096];
 	ssize_t length;
 
-	if (rp_input_open(&input, "/sys/kernel/notes", &ignored))
+	if (rp_input_open(&input, path, &ignored))
 		return;
-	length = rp_input_read(&input, notes, sizeof(notes) - 1, &ignored);
+	length = rp_input_read(&input, notes, sizeof(notes), &ignored);
 	rp_input_close(&input);
-	if (length < 0)
-		return;
-	notes[length] = '\0';
-	find_build_id(notes, (size_t)length, origin->build_id, sizeof(origin->build_id));
+	if (length > 0)
+		rp_find_build_id(notes, (size_t)length, BYTE_ORDER == BIG_ENDIAN, text);
 }
 
 void rp_machine_describe(struct rp_origin *origin)
@@ -108,7 +71,7 @@ void rp_machine_describe(struct rp_origin *origin)
 		origin->boot[0] = '\0';
 	if (rp_machine_cpus(&online, "online", &ignored) == 0)
 		origin->cpus = online.count;
-	read_build_id(origin);
+	rp_read_build_id("/sys/kernel/notes", origin->build_id);
 }
 
 static int read_times(struct rp_times *times, struct rp_error *err)
@@ -121,6 +84,9 @@ static int read_times(struct rp_times *times, struct rp_error *err)
 		IOWAIT,
 		IRQ,
 		SOFTIRQ,
+		STEAL,
+		GUEST,
+		GUEST_NICE,
 		FIELDS
 	};
 	const uint64_t unit = RP_NS_PER_SECOND / (uint64_t)sysconf(_SC_CLK_TCK);
@@ -136,7 +102,12 @@ static int read_times(struct rp_times *times, struct rp_error *err)
 	*times = (struct rp_times){
 		.known = true,
 		.kernel_ns = ns[SYSTEM] + ns[IRQ] + ns[SOFTIRQ],
-		.user_ns = ns[USER] + ns[NICE],
+		.user_ns = rp_less_by(ns[USER] + ns[NICE], ns[GUEST] + ns[GUEST_NICE]),
+		.guest_ns = ns[GUEST] + ns[GUEST_NICE],
+		.steal_ns = ns[STEAL],
+		.irq_ns = ns[IRQ],
+		.softirq_ns = ns[SOFTIRQ],
+		.iowait_ns = ns[IOWAIT],
 		.idle_ns = ns[IDLE] + ns[IOWAIT],
 	};
 	return 0;
@@ -151,16 +122,6 @@ struct rp_times rp_machine_times(void)
 	return times;
 }
 
-/* Idle time can run backwards when a CPU goes offline. */
-void rp_times_account(struct rp_origin *origin, struct rp_times before, struct rp_times after)
-{
-	if (!before.known || !after.known)
-		return;
-	origin->kernel_ns = after.kernel_ns - rp_min(before.kernel_ns, after.kernel_ns);
-	origin->user_ns = after.user_ns - rp_min(before.user_ns, after.user_ns);
-	origin->idle_ns = after.idle_ns - rp_min(before.idle_ns, after.idle_ns);
-}
-
 int rp_kernel_ticks(uint64_t *ticks, struct rp_error *err)
 {
 	struct rp_times times;
@@ -171,7 +132,7 @@ int rp_kernel_ticks(uint64_t *ticks, struct rp_error *err)
 	return 0;
 }
 
-static long read_number(const char *path, long fallback)
+long rp_read_number(const char *path, long fallback)
 {
 	struct rp_error ignored;
 	char text[32];
@@ -186,12 +147,12 @@ long rp_machine_setting(const char *name, long fallback)
 	char path[96];
 
 	snprintf(path, sizeof(path), "/proc/sys/kernel/%s", name);
-	return read_number(path, fallback);
+	return rp_read_number(path, fallback);
 }
 
 enum rp_mode rp_kernel_mode(void)
 {
-	const long mode = read_number(RP_SWITCH_PATH, RP_MODE_UNKNOWN);
+	const long mode = rp_read_number(RP_SWITCH_PATH, RP_MODE_UNKNOWN);
 
 	return mode >= RP_MODE_OFF && mode <= RP_MODE_KVM ? (enum rp_mode)mode : RP_MODE_UNKNOWN;
 }

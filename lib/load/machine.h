@@ -2,20 +2,19 @@
 #ifndef RP_MACHINE_H
 #define RP_MACHINE_H
 
+#include <time.h>
+
 #include "lib/base/cpus.h"
+#include "lib/profile/profile.h"
 
 #define RP_SWITCH_PATH "/sys/kernel/profiling"
 #define RP_NO_SUPPORT "this kernel lacks CONFIG_PROFILING, or /sys is not mounted"
-#define RP_NS_PER_SECOND UINT64_C(1000000000)
 
-/* Since boot, of all CPUs together, by /proc/stat. */
-struct rp_times {
-	bool known;
-	uint64_t kernel_ns, user_ns, idle_ns;
-};
+/* /proc/stat counts in hundredths of a second, and kernel time is three of its columns. */
+#define RP_STAT_ROUNDING_NS (30 * RP_NS_PER_MS)
 
-uint64_t rp_monotonic_ns(void);
-uint64_t rp_realtime_ns(void);
+/* Reads a clock, such as CLOCK_MONOTONIC. */
+uint64_t rp_clock_ns(clockid_t clock);
 
 /* The time between two timer ticks. */
 uint64_t rp_timer_tick_ns(void);
@@ -26,10 +25,14 @@ int rp_machine_cpus(struct rp_cpus *cpus, const char *which, struct rp_error *er
 /* Fills in the release, build ID, boot and CPUs, as far as they can be found out. */
 void rp_machine_describe(struct rp_origin *origin);
 
+/* The time of all CPUs since boot, by /proc/stat. */
 struct rp_times rp_machine_times(void);
 
-/* Puts the time between two readings in an origin, if both are known. */
-void rp_times_account(struct rp_origin *origin, struct rp_times before, struct rp_times after);
+/* Writes the build ID in a file of ELF notes as text. Leaves the text alone if there is none. */
+void rp_read_build_id(const char *path, char *text);
+
+/* The number at the start of a file, or the fallback if there is none. */
+long rp_read_number(const char *path, long fallback);
 
 /* The value of kernel.NAME, or the fallback if there is none. */
 long rp_machine_setting(const char *name, long fallback);

@@ -37,7 +37,7 @@ static struct rp_profile *read_like(const struct rp_profile *model, const char *
 	}
 	fresh->swapped = false;
 	fresh->complete = false;
-	fresh->origin.start_ns = rp_realtime_ns();
+	fresh->origin.start_ns = rp_clock_ns(CLOCK_REALTIME);
 	rp_raw_decode(fresh);
 	return fresh;
 }

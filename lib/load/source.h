@@ -10,7 +10,8 @@ struct rp_source {
 	int fd;
 	int (*drain)(struct rp_source *source, struct rp_error *err); /* may be NULL */
 	struct rp_profile *(*take)(struct rp_source *source, struct rp_error *err);
-	void (*clear)(struct rp_source *source); /* frees what that kind has beyond this */
+	void (*restart)(struct rp_source *source); /* forgets the last interval; may be NULL */
+	void (*clear)(struct rp_source *source);   /* frees what that kind has beyond this */
 	char command[sizeof(((struct rp_origin *)0)->command)];
 };
 

@@ -1,8 +1,9 @@
 /* Whether a map that has only some of the symbols can be of the same build as another. */
 #include "compare.h"
+#include "compose.h"
 #include "lib/base/hash-table.h"
 
-/* That a marker such as _stext is in both says nothing about the function beside it. */
+/* Whether the map has one of the symbol's names there. A marker such as _stext does not count. */
 static bool has_any_name(const struct rp_map *map, size_t index, uint64_t position,
 			 const struct rp_symbol *symbol)
 {
@@ -52,7 +53,7 @@ static int check_segment(const struct rp_map *map, const struct rp_segment *ours
 	return 0;
 }
 
-/* Modules of one name and different sizes are kept apart, as two modules. */
+/* Modules of one name and different sizes or build IDs are kept apart, as two modules. */
 static const struct rp_segment *same_module(const struct rp_map *map,
 					    const struct rp_segment *module)
 {
@@ -60,7 +61,8 @@ static const struct rp_segment *same_module(const struct rp_map *map,
 		const struct rp_segment *segment = &map->segments[i];
 
 		if (segment->kind == module->kind && segment->size == module->size &&
-		    strcmp(segment->module, module->module) == 0)
+		    strcmp(segment->module, module->module) == 0 &&
+		    !rp_build_ids_differ(segment, module))
 			return segment;
 	}
 	return NULL;

@@ -16,24 +16,15 @@ struct assembly {
 	struct rp_piece *pieces;
 	size_t count;
 	uint32_t *segments; /* of the result, for each piece */
+	uint32_t *firsts;   /* the first piece of each of those */
 	struct rp_names keys;
 	struct rp_buffer picks;
 	struct rp_composer composer;
 };
 
-size_t rp_segment_key(const struct rp_map *map, size_t segment, char *key)
+bool rp_build_ids_differ(const struct rp_segment *a, const struct rp_segment *b)
 {
-	const struct rp_segment *which = &map->segments[segment];
-	const char *function = "";
-
-	if (which->kind == RP_SEGMENT_CORE) {
-		key[0] = '\0';
-		return 0;
-	}
-	if (which->kind == RP_SEGMENT_GENERATED)
-		function = rp_map_name(map, rp_map_locate(map, which->position));
-	return (size_t)snprintf(key, RP_SEGMENT_KEY_SIZE, "%" PRIx64 " %s %s", which->size,
-				which->module, function);
+	return a->build_id[0] && b->build_id[0] && strcmp(a->build_id, b->build_id) != 0;
 }
 
 int rp_rows_add(struct rp_buffer *rows, const struct rp_map *map, uint64_t position, uint64_t size,
@@ -97,14 +88,44 @@ static int compare_picks(const void *left, const void *right)
 	return rp_order(a->piece, b->piece);
 }
 
+/*
+ * Returns the segment of the result that a piece belongs to. Pieces share one if they agree in
+ * size, module, generated function and any build ID. Two segments of one map never do.
+ */
+static uint32_t find_segment(struct assembly *assembly, uint32_t index, struct rp_error *err)
+{
+	const struct rp_piece *piece = &assembly->pieces[index];
+	const struct rp_segment *segment = &piece->map->segments[piece->segment];
+	const char *function = "";
+
+	if (segment->kind == RP_SEGMENT_GENERATED)
+		function = rp_map_name(piece->map, rp_map_locate(piece->map, segment->position));
+	for (unsigned int build = 0;; build++) {
+		const uint32_t known = rp_names_count(&assembly->keys);
+		char key[RP_NAME_MAX + 128] = "";
+		const struct rp_piece *first;
+		uint32_t found;
+
+		if (segment->kind != RP_SEGMENT_CORE)
+			snprintf(key, sizeof(key), "%u %" PRIx64 " %s %s", build, segment->size,
+				 segment->module, function);
+		found = rp_names_put(&assembly->keys, key, strlen(key), err);
+		if (found == known)
+			assembly->firsts[found] = index;
+		if (found >= known || segment->kind == RP_SEGMENT_CORE)
+			return found;
+		first = &assembly->pieces[assembly->firsts[found]];
+		if (first->map == piece->map && first->segment != piece->segment)
+			continue;
+		if (!rp_build_ids_differ(&first->map->segments[first->segment], segment))
+			return found;
+	}
+}
+
 static int pick_all(struct assembly *assembly, struct rp_error *err)
 {
 	for (uint32_t i = 0; i < assembly->count; i++) {
-		const struct rp_piece *piece = &assembly->pieces[i];
-		char key[RP_SEGMENT_KEY_SIZE];
-		const size_t length = rp_segment_key(piece->map, piece->segment, key);
-
-		assembly->segments[i] = rp_names_put(&assembly->keys, key, length, err);
+		assembly->segments[i] = find_segment(assembly, i, err);
 		if (assembly->segments[i] == RP_NONE || pick_rows(assembly, i, err))
 			return -1;
 	}
@@ -182,8 +203,12 @@ static void describe(struct rp_map *map, const struct assembly *assembly)
 	map->open_ended = core->map->open_ended;
 	for (size_t i = 0; i < assembly->count; i++) {
 		struct rp_piece *piece = &assembly->pieces[i];
+		struct rp_segment *segment = &map->segments[assembly->segments[i]];
 
-		piece->position = map->segments[assembly->segments[i]].position;
+		piece->position = segment->position;
+		if (!segment->build_id[0])
+			memcpy(segment->build_id, piece->map->segments[piece->segment].build_id,
+			       sizeof(segment->build_id));
 		map->sized |= piece->map->sized && assembly->segments[i] == 0;
 		map->secret |= piece->map->secret;
 	}
@@ -194,8 +219,11 @@ struct rp_map *rp_map_assemble(struct rp_piece *pieces, size_t count, struct rp_
 	struct assembly assembly = { .pieces = pieces, .count = count };
 	struct rp_map *map = NULL;
 
-	assembly.segments = rp_alloc(count, sizeof(*assembly.segments), err);
-	if (assembly.segments && pick_all(&assembly, err) == 0 && compose(&assembly, err) == 0)
+	assembly.segments = rp_alloc(2 * count, sizeof(*assembly.segments), err);
+	if (!assembly.segments)
+		return NULL;
+	assembly.firsts = assembly.segments + count;
+	if (pick_all(&assembly, err) == 0 && compose(&assembly, err) == 0)
 		map = rp_compose_map(&assembly.composer, pieces->map->path, err);
 	if (map)
 		describe(map, &assembly);

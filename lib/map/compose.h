@@ -37,9 +37,8 @@ void rp_composer_free(struct rp_composer *composer);
 
 /* assemble.c */
 
-/* What makes segments of two maps the same one. The key has room for RP_SEGMENT_KEY_SIZE bytes. */
-#define RP_SEGMENT_KEY_SIZE (RP_NAME_MAX + 128)
-size_t rp_segment_key(const struct rp_map *map, size_t segment, char *key);
+/* Whether both segments have a build ID, and these differ. */
+bool rp_build_ids_differ(const struct rp_segment *a, const struct rp_segment *b);
 
 /* Lists the symbols that overlap a range, for a piece. Ranges have to come in rising order. */
 int rp_rows_add(struct rp_buffer *rows, const struct rp_map *map, uint64_t position, uint64_t size,

@@ -1,8 +1,9 @@
-/* The reader of vmlinux: its section headers, symbols and strings, in either width and order. */
+/* The reader of a vmlinux or a module: sections, symbols and strings, in either width and order. */
 #include <elf.h>
 #include <stdlib.h>
 
 #include "builder.h"
+#include "elf-file.h"
 
 #define SYMBOLS_PER_READ 2048
 #define NO_SECTION UINT64_MAX
@@ -11,6 +12,7 @@ struct elf {
 	const struct rp_input *input;
 	bool wide, big_endian;
 	bool arm;
+	bool module; /* it has to be a module, and not a vmlinux */
 	struct rp_buffer sections, strings;
 	struct rp_buffer indexes; /* each symbol's section, for those that have too high a one */
 	size_t section_count;
@@ -79,9 +81,10 @@ static int read_sections(struct elf *elf, const char *head, size_t length, struc
 	if ((!elf->wide && head[EI_CLASS] != ELFCLASS32) ||
 	    (!elf->big_endian && head[EI_DATA] != ELFDATA2LSB))
 		return damaged(elf, "unknown word size or byte order", err);
-	if (FIELD(elf, head, Ehdr, e_type) == ET_REL)
-		return rp_fail(err, RP_ERROR_INPUT, "%s: a module or object file, not a vmlinux",
-			       elf->input->path);
+	if ((FIELD(elf, head, Ehdr, e_type) == ET_REL) != elf->module)
+		return rp_fail(err, RP_ERROR_INPUT, "%s: %s", elf->input->path,
+			       elf->module ? "not a module"
+					   : "a module or object file, not a vmlinux");
 	elf->arm = FIELD(elf, head, Ehdr, e_machine) == EM_ARM;
 	offset = FIELD(elf, head, Ehdr, e_shoff);
 	count = FIELD(elf, head, Ehdr, e_shnum);
@@ -277,5 +280,120 @@ int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *
 	free(elf.sections.data);
 	free(elf.strings.data);
 	free(elf.indexes.data);
+	return rc;
+}
+
+bool rp_elf_is_module(const char *head, size_t length)
+{
+	const struct elf elf = { .big_endian = length > EI_DATA && head[EI_DATA] == ELFDATA2MSB };
+
+	return length >= sizeof(Elf64_Ehdr) && memcmp(head, ELFMAG, SELFMAG) == 0 &&
+	       FIELD(&elf, head, Ehdr, e_type) == ET_REL;
+}
+
+static uint64_t padded(uint64_t size)
+{
+	return (size + 3) / 4 * 4;
+}
+
+void rp_find_build_id(const char *notes, size_t length, bool big_endian, char *text)
+{
+	const struct elf elf = { .big_endian = big_endian };
+
+	for (uint64_t at = 0; at + sizeof(Elf32_Nhdr) <= length;) {
+		const char *note = notes + at, *owner = note + sizeof(Elf32_Nhdr);
+		const uint64_t owner_size = FIELD_OF(&elf, note, Elf32_Nhdr, n_namesz);
+		const uint64_t size = FIELD_OF(&elf, note, Elf32_Nhdr, n_descsz);
+
+		at += sizeof(Elf32_Nhdr) + padded(owner_size) + padded(size);
+		if (at > length || FIELD_OF(&elf, note, Elf32_Nhdr, n_type) != NT_GNU_BUILD_ID ||
+		    owner_size != sizeof("GNU") || memcmp(owner, "GNU", sizeof("GNU")) != 0 ||
+		    size >= RP_BUILD_ID_SIZE / 2)
+			continue;
+		for (size_t i = 0; i < size; i++)
+			snprintf(text + 2 * i, sizeof("ff"), "%02x",
+				 (uint8_t)owner[sizeof("GNU") + i]);
+		return;
+	}
+}
+
+/* Finds the build ID among the sections that hold notes. */
+static int read_build_id(const struct elf *elf, char *build_id, struct rp_error *err)
+{
+	struct rp_buffer notes = { 0 };
+	int rc = 0;
+
+	for (size_t i = 0; !rc && !*build_id && i < elf->section_count; i++) {
+		if (FIELD(elf, section_at(elf, i), Shdr, sh_type) != SHT_NOTE)
+			continue;
+		rc = read_section(elf, section_at(elf, i), &notes, err);
+		if (!rc)
+			rp_find_build_id(notes.data, notes.used, elf->big_endian, build_id);
+	}
+	free(notes.data);
+	return rc;
+}
+
+/* Among static namesakes, the one that is meant lies at the same offset as in the kernel. */
+static int find_function(const struct elf *elf, const struct rp_buffer *table,
+			 const struct rp_symbol *wanted, struct rp_elf_function *function,
+			 uint64_t *section, struct rp_error *err)
+{
+	const size_t each = SIZE_OF(elf, Sym);
+	size_t matches = 0;
+
+	for (size_t i = 0; i < table->used / each; i++) {
+		const char *symbol = (const char *)table->data + i * each;
+		struct rp_found found;
+
+		if (decode_symbol(elf, symbol, i, &found, err))
+			return -1;
+		if (!found.length || !rp_is_text_type(found.type) ||
+		    strcmp(found.name, wanted->name) != 0)
+			continue;
+		*section = section_of(elf, symbol, i);
+		function->address = found.address;
+		function->size = found.size ? found.size : wanted->size;
+		if (found.address == wanted->offset)
+			return 0;
+		matches++;
+	}
+	if (matches == 1)
+		return 0;
+	return rp_fail(err, RP_ERROR_MISMATCH, "%s: it has %s function named %s", elf->input->path,
+		       matches ? "more than one" : "no", wanted->name);
+}
+
+int rp_read_elf_function(struct rp_input *input, const char *head, size_t length,
+			 const struct rp_symbol *symbol, struct rp_elf_function *function,
+			 struct rp_error *err)
+{
+	struct elf elf = { .input = input, .module = true };
+	struct rp_buffer table = { 0 };
+	const char *symbols;
+	uint64_t section = 0, name;
+	int rc = -1;
+
+	if ((!input->size && rp_input_spool(input, head, length, err)) ||
+	    read_sections(&elf, head, length, err) || read_build_id(&elf, function->build_id, err))
+		goto out;
+	symbols = find_section(&elf, SHT_SYMTAB);
+	if (!symbols) {
+		stripped(&elf, err);
+		goto out;
+	}
+	if (read_section(&elf, symbols, &table, err) ||
+	    read_strings(&elf, FIELD(&elf, symbols, Shdr, sh_link), err) ||
+	    find_function(&elf, &table, symbol, function, &section, err) ||
+	    read_strings(&elf, FIELD(&elf, head, Ehdr, e_shstrndx), err))
+		goto out;
+	name = rp_min(FIELD(&elf, section_at(&elf, section), Shdr, sh_name), elf.strings.used - 1);
+	snprintf(function->section, sizeof(function->section), "%s",
+		 (const char *)elf.strings.data + name);
+	rc = 0;
+out:
+	free(table.data);
+	free(elf.sections.data);
+	free(elf.strings.data);
 	return rc;
 }

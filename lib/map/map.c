@@ -1,4 +1,4 @@
-/* A map's life, and finding things in it. */
+/* Making and freeing maps, and finding things in them. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -59,6 +59,14 @@ const struct rp_segment *rp_map_segment(const struct rp_map *map, size_t index)
 	return index < map->segment_count ? &map->segments[index] : NULL;
 }
 
+const char *rp_segment_module(const struct rp_segment *segment)
+{
+	if (!segment || segment->kind == RP_SEGMENT_CORE ||
+	    strcmp(segment->module, RP_PREEMPTED) == 0)
+		return NULL;
+	return segment->module;
+}
+
 const char *rp_map_path(const struct rp_map *map)
 {
 	return map->path;
@@ -94,9 +102,28 @@ size_t rp_map_locate(const struct rp_map *map, uint64_t position)
 	return low;
 }
 
+/* Searches forward in growing strides, and then in shrinking ones. */
+size_t rp_map_locate_from(const struct rp_map *map, size_t from, uint64_t position)
+{
+	size_t stride = 1;
+
+	for (; from + stride < map->count && map->symbols[from + stride].at <= position;
+	     stride *= 2)
+		from += stride;
+	while (stride /= 2)
+		if (from + stride < map->count && map->symbols[from + stride].at <= position)
+			from += stride;
+	return from;
+}
+
 size_t rp_map_cover(const struct rp_map *map, uint64_t position)
 {
-	const size_t index = rp_map_locate(map, position);
+	return rp_map_cover_from(map, rp_map_locate(map, position), position);
+}
+
+size_t rp_map_cover_from(const struct rp_map *map, size_t from, uint64_t position)
+{
+	const size_t index = rp_map_locate_from(map, from, position);
 
 	if (!map->count || position < map->symbols[index].at ||
 	    position >= rp_map_symbol_end(map, index))
@@ -148,7 +175,7 @@ void rp_map_symbol(const struct rp_map *map, size_t index, struct rp_symbol *sym
 		.name = rp_entry_name(map, entry),
 		.address = segment->address + offset,
 		.size = rp_map_symbol_end(map, index) - entry->at,
-		.module = segment->kind == RP_SEGMENT_CORE ? NULL : segment->module,
+		.module = rp_segment_module(segment),
 		.offset = offset,
 	};
 	if (entry->aliased) {

@@ -30,6 +30,12 @@ enum rp_provenance {
 	RP_MAP_RUNNING, /* found for the running kernel */
 };
 
+/*
+ * A map is symbols in segments: the core, modules and generated functions. The segments lie end to
+ * end in one space of positions, with the core at 0, so nothing but rp_map_symbol() needs to know
+ * an address. Each position that has names has one row, with the best of them. A partial map has
+ * only the rows that the ticks of some profile touch.
+ */
 struct rp_map {
 	char *path;
 	enum rp_provenance provenance;
@@ -82,6 +88,12 @@ size_t rp_map_locate(const struct rp_map *map, uint64_t position);
 
 /* The index of the symbol that covers a position, or map->count. */
 size_t rp_map_cover(const struct rp_map *map, uint64_t position);
+
+/* Like rp_map_locate(), but quick if the result lies a little after the symbol `from`. */
+size_t rp_map_locate_from(const struct rp_map *map, size_t from, uint64_t position);
+
+/* Like rp_map_cover(), in that way. */
+size_t rp_map_cover_from(const struct rp_map *map, size_t from, uint64_t position);
 
 /* The index of the first symbol at or above a position, or map->count. */
 size_t rp_map_first_from(const struct rp_map *map, uint64_t position);

@@ -1,156 +1,102 @@
-/* Finding the idle loop and the interrupt code, by the names that kernels have for them. */
+/* Finding the kernel ranges, by the names that kernels have for them. */
 #include "ranges.h"
 
-/* /proc/stat counts in hundredths of a second, and kernel time is three of its columns. */
-#define ROUNDING_NS UINT64_C(30000000)
-#define STANDARD_ERRORS 3
+#define NAME_SIZE 26
 
-enum section {
-	CPUIDLE,
-	IRQENTRY,
-	SOFTIRQENTRY,
-	ENTRY,
-	SECTIONS,
-};
-
-enum role {
-	IDLES,
-	SERVES_SOFTIRQS,
-	STARTS, /* a section */
-	ENDS,
-};
-
-static const struct name {
-	char text[26];
-	enum role role;
-	enum section section;
-} names[] = {
-	{ "do_idle", .role = IDLES },
-	{ "cpu_startup_entry", .role = IDLES },
-	{ "cpu_idle_loop", .role = IDLES },
-	{ "default_idle", .role = IDLES },
-	{ "default_idle_call", .role = IDLES },
-	{ "arch_cpu_idle", .role = IDLES },
-	{ "cpu_do_idle", .role = IDLES },
-	{ "cpuidle_enter_state", .role = IDLES },
-	{ "native_safe_halt", .role = IDLES },
-	{ "pv_native_safe_halt", .role = IDLES },
-	{ "psw_idle", .role = IDLES },
-	{ "psw_idle_exit", .role = IDLES },
-	{ "handle_softirqs", .role = SERVES_SOFTIRQS },
-	{ "__do_softirq", .role = SERVES_SOFTIRQS },
-	{ "__cpuidle_text_start", STARTS, CPUIDLE },
-	{ "__cpuidle_text_end", ENDS, CPUIDLE },
-	{ "__irqentry_text_start", STARTS, IRQENTRY },
-	{ "__irqentry_text_end", ENDS, IRQENTRY },
-	{ "__softirqentry_text_start", STARTS, SOFTIRQENTRY },
-	{ "__softirqentry_text_end", ENDS, SOFTIRQENTRY },
-	{ "__entry_text_start", STARTS, ENTRY },
-	{ "__entry_text_end", ENDS, ENTRY },
-};
-
-struct bounds {
-	uint64_t start, end;
+/* A range is one function, or a section from one marker to another. */
+static const struct known_range {
+	enum rp_range_kind kind;
+	char names[2][NAME_SIZE];
+} known[] = {
+	{ RP_RANGE_SCHEDULER, { "__sched_text_start", "__sched_text_end" } },
+	{ RP_RANGE_SCHEDULER, { "__lock_text_start", "__lock_text_end" } },
+	{ RP_RANGE_IRQ, { "__irqentry_text_start", "__irqentry_text_end" } },
+	{ RP_RANGE_SOFTIRQ, { "__softirqentry_text_start", "__softirqentry_text_end" } },
+	{ RP_RANGE_SOFTIRQ, { "handle_softirqs" } },
+	{ RP_RANGE_SOFTIRQ, { "__do_softirq" } },
+	{ RP_RANGE_ENTRY, { "__entry_text_start", "__entry_text_end" } },
+	{ RP_RANGE_IDLE, { "__cpuidle_text_start", "__cpuidle_text_end" } },
+	{ RP_RANGE_IDLE, { "do_idle" } },
+	{ RP_RANGE_IDLE, { "cpu_startup_entry" } },
+	{ RP_RANGE_IDLE, { "cpu_idle_loop" } },
+	{ RP_RANGE_IDLE, { "default_idle" } },
+	{ RP_RANGE_IDLE, { "default_idle_call" } },
+	{ RP_RANGE_IDLE, { "arch_cpu_idle" } },
+	{ RP_RANGE_IDLE, { "cpu_do_idle" } },
+	{ RP_RANGE_IDLE, { "cpuidle_enter_state" } },
+	{ RP_RANGE_IDLE, { "native_safe_halt" } },
+	{ RP_RANGE_IDLE, { "pv_native_safe_halt" } },
+	{ RP_RANGE_IDLE, { "psw_idle" } },
+	{ RP_RANGE_IDLE, { "psw_idle_exit" } },
+	{ RP_RANGE_CHILD_WAIT, { "do_wait" } },
+	{ RP_RANGE_CHILD_WAIT, { "sigsuspend" } },
+	{ RP_RANGE_CHILD_WAIT, { "do_sigtimedwait" } },
+	{ RP_RANGE_CHILD_WAIT, { "do_sigtimedwait.isra.0" } },
+	{ RP_RANGE_CHILD_WAIT, { "wait_for_vfork_done" } },
+	{ RP_RANGE_CHILD_WAIT, { "kernel_clone" } },
+	{ RP_RANGE_CHILD_WAIT, { "_do_fork" } },
 };
 
 struct search {
-	const struct rp_map *map;
-	struct rp_kernel_ranges *ranges;
-	struct bounds sections[SECTIONS];
-
-	/* Whether one of the names has this length and last byte. That rules most others out. */
-	bool possible[sizeof(names->text)][UINT8_MAX + 1];
+	/* Whether a known name has this length and last byte. That rules most other names out. */
+	bool possible[NAME_SIZE][UINT8_MAX + 1];
+	uint64_t positions[ARRAY_SIZE(known)][2]; /* of each known name, or UINT64_MAX */
 };
 
-static void add_range(struct rp_ranges *ranges, struct bounds bounds)
-{
-	if (bounds.start >= bounds.end || ranges->count == ARRAY_SIZE(ranges->items))
-		return;
-	ranges->items[ranges->count].start = bounds.start;
-	ranges->items[ranges->count++].size = bounds.end - bounds.start;
-}
-
-static void note_name(struct search *search, const struct name *name, uint64_t position)
-{
-	const struct rp_map *map = search->map;
-	const struct bounds function = { position,
-					 rp_map_symbol_end(map, rp_map_locate(map, position)) };
-
-	if (name->role == IDLES)
-		add_range(&search->ranges->idle, function);
-	else if (name->role == SERVES_SOFTIRQS)
-		add_range(&search->ranges->interrupt, function);
-	else if (name->role == STARTS)
-		search->sections[name->section].start = position;
-	else
-		search->sections[name->section].end = position;
-}
-
-static void search_entries(struct search *search, const struct rp_entry *entries, size_t count)
+static void search_entries(struct search *search, const struct rp_map *map,
+			   const struct rp_entry *entries, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		const char *text = rp_entry_name(search->map, &entries[i]);
+		const char *text = rp_entry_name(map, &entries[i]);
 		const size_t length = entries[i].length;
 
-		if (length >= sizeof(names->text) ||
-		    !search->possible[length][(uint8_t)text[length - 1]])
+		if (length >= NAME_SIZE || !search->possible[length][(uint8_t)text[length - 1]])
 			continue;
-		for (const struct name *name = names; name < names + ARRAY_SIZE(names); name++)
-			if (name->text[length - 1] == text[length - 1] &&
-			    strcmp(name->text, text) == 0)
-				note_name(search, name, entries[i].at);
+		for (size_t j = 0; j < 2 * ARRAY_SIZE(known); j++) {
+			const char *name = known[j / 2].names[j % 2];
+
+			if (name[length - 1] == text[length - 1] && strcmp(name, text) == 0)
+				search->positions[j / 2][j % 2] = entries[i].at;
+		}
 	}
 }
 
 void rp_kernel_ranges_find(struct rp_kernel_ranges *ranges, const struct rp_map *map)
 {
-	struct search search = { .map = map, .ranges = ranges };
+	struct search search = { 0 };
 
 	memset(ranges, 0, sizeof(*ranges));
-	for (size_t i = 0; i < SECTIONS; i++)
-		search.sections[i].start = UINT64_MAX;
-	for (const struct name *name = names; name < names + ARRAY_SIZE(names); name++) {
-		const size_t length = strlen(name->text);
+	memset(search.positions, 0xff, sizeof(search.positions));
+	for (size_t j = 0; j < 2 * ARRAY_SIZE(known); j++) {
+		const char *name = known[j / 2].names[j % 2];
 
-		search.possible[length][(uint8_t)name->text[length - 1]] = true;
+		if (*name)
+			search.possible[strlen(name)][(uint8_t)name[strlen(name) - 1]] = true;
 	}
-	search_entries(&search, map->symbols, map->count);
-	search_entries(&search, map->others, map->other_count);
-	add_range(&ranges->idle, search.sections[CPUIDLE]);
-	add_range(&ranges->interrupt, search.sections[IRQENTRY]);
-	add_range(&ranges->interrupt, search.sections[SOFTIRQENTRY]);
-	add_range(&ranges->entry, search.sections[ENTRY]);
-	add_range(&ranges->entry, search.sections[IRQENTRY]);
+	search_entries(&search, map, map->symbols, map->count);
+	search_entries(&search, map, map->others, map->other_count);
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		const uint64_t start = search.positions[i][0];
+		uint64_t end = search.positions[i][1];
+
+		if (!known[i].names[1][0])
+			end = rp_map_symbol_end(map, rp_map_locate(map, start));
+		if (end != UINT64_MAX)
+			rp_ranges_add(&ranges->of[known[i].kind], start, end);
+	}
 }
 
-static bool is_idle_bin(const struct rp_ranges *idle, uint64_t start, uint64_t step)
+void rp_ranges_add(struct rp_ranges *ranges, uint64_t start, uint64_t end)
 {
-	for (size_t i = 0; i < idle->count; i++)
-		if (start < idle->items[i].start + idle->items[i].size &&
-		    start + step > idle->items[i].start)
-			return true;
-	return false;
+	if (start >= end || ranges->count == RP_MOST_RANGES)
+		return;
+	ranges->items[ranges->count].start = start;
+	ranges->items[ranges->count++].size = end - start;
 }
 
-uint64_t rp_missing_ticks(const struct rp_kernel_ranges *ranges, struct rp_histogram histogram,
-			  const struct rp_origin *origin)
+const char *rp_range_name(enum rp_range_kind kind)
 {
-	const uint64_t expected = origin->kernel_ns / origin->tick_ns;
-	const uint64_t rounding = ROUNDING_NS / origin->tick_ns;
-	uint64_t seen = histogram.sum;
-	double excess;
-
-	/* /proc/stat does not count idle ticks as kernel time. */
-	for (size_t i = 0; i < histogram.busy; i++)
-		if (is_idle_bin(&ranges->idle, (uint64_t)histogram.index[i] * histogram.step,
-				histogram.step))
-			seen -= histogram.ticks[i];
-	if (seen + rounding >= expected)
-		return 0;
-
-	/* The variance of a count is the count. */
-	excess = (double)(expected - seen - rounding);
-	if (excess * excess <= STANDARD_ERRORS * STANDARD_ERRORS * (double)expected)
-		return 0;
-	return expected - seen;
+	if (kind == RP_RANGE_SCHEDULER)
+		return "scheduler";
+	return kind == RP_RANGE_IRQ ? "irq" : NULL;
 }

@@ -50,7 +50,7 @@ static int fail_hidden(const struct rp_map *map, struct rp_error *err)
 {
 	rp_error_set(err, RP_ERROR_HIDDEN, "%s: all addresses are zero: ", map->path);
 	if (geteuid() != 0)
-		rp_error_append(err, "run as root; ");
+		rp_error_append(err, "run it as root; ");
 	rp_error_append(err, "the kernel shows them only with CAP_SYSLOG, "
 			     "and only while kernel.kptr_restrict is below 2");
 	err->remedy = RP_REMEDY_MAP;

@@ -1,4 +1,7 @@
-/* What each line of a capture means. They come in three parts: origin, symbols and counts. */
+/*
+ * What each line of a capture means. A line that is not valid may be noise from a console, so each
+ * take_ function reads its whole line before it changes anything.
+ */
 #include <stdlib.h>
 
 #include "capture-parse.h"
@@ -6,28 +9,36 @@
 #include "lib/base/cpus.h"
 
 #define MOST_BINS ((uint64_t)1 << 30)
+#define LATEST_NS ((uint64_t)1 << 63)
 
-int rp_records_fail(const struct rp_records *records, const char *cause)
+int rp_parser_fail(const struct rp_parser *parser, const char *cause)
 {
-	return rp_fail(records->err, RP_ERROR_INPUT, "%s:%zu: damaged capture: %s",
-		       records->profile->path, records->line, cause);
+	return rp_fail(parser->err, RP_ERROR_INPUT, "%s:%zu: damaged capture: %s",
+		       parser->profile->path, parser->line, cause);
 }
 
-static int malformed(const struct rp_records *records)
+static bool at_end(const struct rp_parser *parser)
 {
-	return rp_records_fail(records, "the line is malformed, or out of place");
+	return *parser->rest == '\n';
 }
 
-/* Returns an empty word after the last one. */
-static char *take_word(struct rp_records *records)
+/* Moves past the end of a word, which is here. False if it goes on. */
+static bool end_word(struct rp_parser *parser, const char *end)
 {
-	char *word = records->rest, *end = word;
+	if (*end != ' ' && *end != '\n')
+		return false;
+	parser->rest = end + (*end == ' ');
+	return true;
+}
 
-	while (*end && *end != ' ')
-		end++;
-	records->rest = end + (*end == ' ');
-	*end = '\0';
-	return word;
+/* Moves past the next word, if it is this one. */
+static bool read_keyword(struct rp_parser *parser, const char *word)
+{
+	const char *text = parser->rest;
+
+	for (; *word && *word == *text; word++)
+		text++;
+	return !*word && end_word(parser, text);
 }
 
 static unsigned int digit_value(char c)
@@ -37,363 +48,497 @@ static unsigned int digit_value(char c)
 	return c >= 'a' && c <= 'f' ? (unsigned int)(c - 'a' + 10) : 16;
 }
 
-/* Fails unless the number is below the limit. */
-static bool take_number(struct rp_records *records, unsigned int base, uint64_t limit,
-			uint64_t *number)
+/* Reads digits. Returns what follows them, or NULL unless they make a number below the limit. */
+static inline const char *scan_number(const char *start, unsigned int base, uint64_t limit,
+				      uint64_t *number)
 {
-	char *text = records->rest;
+	const char *text = start;
 	uint64_t value = 0;
 
 	for (unsigned int digit; (digit = digit_value(*text)) < base; text++)
 		if (__builtin_mul_overflow(value, base, &value) ||
 		    __builtin_add_overflow(value, digit, &value))
-			return false;
-	if (text == records->rest || (*text && *text != ' '))
-		return false;
-	records->rest = text + (*text == ' ');
+			return NULL;
 	*number = value;
-	return value < limit;
+	return text > start && value < limit ? text : NULL;
 }
 
-/* Undoes the escapes. Returns NULL unless the name, with its NUL, fits the size. */
-static const char *take_name(struct rp_records *records, size_t size)
+/* Reads a word that is a number below the limit. */
+static inline bool read_number(struct rp_parser *parser, unsigned int base, uint64_t limit,
+			       uint64_t *number)
 {
-	char *name = take_word(records), *to = name;
+	const char *end = scan_number(parser->rest, base, limit, number);
 
-	for (const char *from = name; *from; to++) {
-		*to = *from++;
-		if (*to != '\\')
-			continue;
-		if (from[0] != 'x' || digit_value(from[1]) > 15 || digit_value(from[2]) > 15)
-			return NULL;
-		*to = (char)(digit_value(from[1]) << 4 | digit_value(from[2]));
-		if (!*to)
-			return NULL;
-		from += 3;
-	}
-	*to = '\0';
-	return to > name && (size_t)(to - name) < size ? name : NULL;
+	return end && end_word(parser, end);
 }
 
-static int take_field(struct rp_records *records, const struct rp_field *field)
+/* Reads a word into parser->name, without its escapes. With its NUL it has to fit the size. */
+static bool read_name(struct rp_parser *parser, size_t size)
 {
-	void *value = (char *)&records->profile->origin + field->offset;
-	const char *text, *word;
+	const char *from = parser->rest;
+	size_t length = 0;
 
-	if (field->type >= RP_FIELD_NUMBER)
-		return take_number(records, 10, RP_NOT_KNOWN, value) ? 0 : malformed(records);
-	text = take_name(records, field->type == RP_FIELD_TEXT ? field->size : SIZE_MAX);
-	if (text && field->type == RP_FIELD_TEXT) {
-		memcpy(value, text, strlen(text) + 1);
-		return 0;
-	}
-	for (int i = 0; text && (word = rp_field_word(field->type, i)); i++) {
-		if (strcmp(word, text) == 0) {
-			*(int *)value = i;
-			return 0;
+	for (; *from != ' ' && *from != '\n'; length++) {
+		char c = *from++;
+
+		if (c == '\\') {
+			if (from[0] != 'x' || digit_value(from[1]) > 15 ||
+			    digit_value(from[2]) > 15)
+				return false;
+			c = (char)(digit_value(from[1]) << 4 | digit_value(from[2]));
+			from += 3;
 		}
+		if (!c || length + 1 >= size)
+			return false;
+		parser->name[length] = c;
 	}
-	return malformed(records);
+	parser->name[length] = '\0';
+	return length && end_word(parser, from);
 }
 
-static bool is_sampled(const struct rp_records *records)
+/* Reads a name that ends the line. */
+static bool read_last_name(struct rp_parser *parser, size_t size)
 {
-	return records->profile->origin.source == RP_SOURCE_SAMPLER;
+	return read_name(parser, size) && at_end(parser);
 }
 
-static bool is_segment_whole(const struct rp_records *records)
+/* Reads the word for a value of an enum. Returns the value, or -1. */
+static int read_enum(struct rp_parser *parser, enum rp_field_type type)
 {
-	return records->map.segments.used &&
-	       (records->segment.kind == RP_SEGMENT_CORE || records->symbol_end);
+	const char *word;
+
+	for (int value = 0; (word = rp_field_word(type, value)); value++)
+		if (read_keyword(parser, word))
+			return value;
+	return -1;
 }
 
-static int add_segment(struct rp_records *records)
+static bool is_sampled(const struct rp_parser *parser)
 {
-	records->symbol_end = 0;
-	return rp_compose_segment(&records->map, records->segment, records->profile->path,
-				  records->err);
+	return parser->profile->origin.source == RP_SOURCE_SAMPLER;
 }
 
-static int take_text(struct rp_records *records)
+static bool is_segment_whole(const struct rp_parser *parser)
 {
-	const uint64_t limit = is_sampled(records) ? RP_NOWHERE : UINT64_MAX;
-	const char *sizing;
-
-	if (!take_number(records, 16, limit, &records->segment.size) || !records->segment.size)
-		return malformed(records);
-	sizing = take_word(records);
-	records->sized = strcmp(sizing, "sized") == 0;
-	if (!records->sized && strcmp(sizing, "unsized") != 0)
-		return malformed(records);
-	if (is_sampled(records) && rp_profile_make_sampled(records->profile, records->err))
-		return -1;
-	return add_segment(records);
+	return parser->map.segments.used &&
+	       (parser->segment.kind == RP_SEGMENT_CORE || parser->symbol_end);
 }
 
-static int take_segment(struct rp_records *records, enum rp_segment_kind kind)
+static int take_field(struct rp_parser *parser, const struct rp_field *field)
 {
-	struct rp_segment segment = { .kind = kind };
-	const char *module;
+	void *value = (char *)&parser->profile->origin + field->offset;
+	uint64_t number;
+	int word;
 
-	if (!is_sampled(records) || !is_segment_whole(records) ||
-	    !take_number(records, 16, RP_NOWHERE, &segment.size))
-		return malformed(records);
-	module = take_name(records, sizeof(segment.module));
-	if (!module)
-		return malformed(records);
-	memcpy(segment.module, module, strlen(module) + 1);
-	records->segment = segment;
-	return add_segment(records);
-}
-
-static int take_symbol(struct rp_records *records)
-{
-	const uint64_t size = records->segment.size;
-	struct rp_found found;
-	const char *type;
-
-	if (!take_number(records, 16, size, &found.address) ||
-	    found.address < records->symbol_end ||
-	    !take_number(records, 16, size - found.address + 1, &found.size) || !found.size)
-		return malformed(records);
-	if (records->segment.kind == RP_SEGMENT_GENERATED && found.address)
-		return malformed(records);
-	type = take_word(records);
-	found.name = take_name(records, RP_NAME_MAX + 1);
-	if (strlen(type) != 1 || *type <= ' ' || !found.name)
-		return malformed(records);
-	found.type = *type;
-	found.length = strlen(found.name);
-	records->symbol_end = found.address + found.size;
-	records->alias = "";
-	return rp_compose_symbol(&records->map, &found, records->err);
-}
-
-static int take_alias(struct rp_records *records)
-{
-	const char *name = take_name(records, RP_NAME_MAX + 1);
-
-	if (!records->symbol_end || !name || strcmp(name, records->alias) <= 0)
-		return malformed(records);
-	records->alias = name;
-	return rp_compose_alias(&records->map, name, records->err);
-}
-
-static int take_step(struct rp_records *records)
-{
-	struct rp_profile *profile = records->profile;
-	uint64_t step, bins;
-
-	if (is_sampled(records) || !take_number(records, 10, UINT32_MAX, &step) || !step ||
-	    (step & (step - 1)))
-		return malformed(records);
-	bins = records->segment.size / step;
-	if (!bins || bins >= MOST_BINS)
-		return malformed(records);
-	profile->shape.word = (uint32_t)step;
-	profile->shape.bins = (uint32_t)bins;
-	profile->shift = rp_word_shift(profile->shape.word, false);
-	records->counting = true;
+	if (field->type == RP_FIELD_TEXT) {
+		if (!read_last_name(parser, field->size))
+			return RP_NOT_VALID;
+		memcpy(value, parser->name, strlen(parser->name) + 1);
+	} else if (field->type >= RP_FIELD_NUMBER) {
+		if (!read_number(parser, 10, RP_NOT_KNOWN, &number) || !at_end(parser))
+			return RP_NOT_VALID;
+		*(uint64_t *)value = number;
+	} else {
+		word = read_enum(parser, field->type);
+		if (word < 0 || !at_end(parser))
+			return RP_NOT_VALID;
+		*(int *)value = word;
+	}
 	return 0;
 }
 
-static bool take_ticks(struct rp_records *records, uint64_t *ticks)
+static const struct rp_field *read_field_key(struct rp_parser *parser, bool is_fact)
 {
-	const uint64_t room = UINT64_MAX - records->sum - rp_profile_missing(records->profile);
+	const struct rp_field *field;
 
-	if (!take_number(records, 10, room, ticks))
-		return false;
-	records->sum += *ticks;
-	return *ticks != 0;
+	for (size_t i = 0; (field = rp_origin_field(i)); i++)
+		if (field->is_fact == is_fact && read_keyword(parser, field->key))
+			break;
+	return field;
 }
 
-static int take_bin(struct rp_records *records)
+/* A fact that this release does not know is skipped, but counts for the checksum. */
+static int take_fact(struct rp_parser *parser)
 {
-	const struct rp_shape *shape = &records->profile->shape;
-	const size_t busy = records->index.used / sizeof(uint32_t);
+	const struct rp_field *field = NULL;
+	uint64_t start, size;
+
+	if (!parser->map.segments.used)
+		field = read_field_key(parser, true);
+	if (field)
+		return take_field(parser, field);
+	if (parser->segment.kind == RP_SEGMENT_MODULE && read_keyword(parser, "build_id")) {
+		struct rp_segment *module =
+			(struct rp_segment *)((char *)parser->map.segments.data +
+					      parser->map.segments.used) -
+			1;
+
+		if (!read_last_name(parser, sizeof(module->build_id)))
+			return RP_NOT_VALID;
+		memcpy(module->build_id, parser->name, strlen(parser->name) + 1);
+	} else if (read_keyword(parser, "range")) {
+		enum rp_range_kind kind = 0;
+
+		while (rp_range_name(kind) && !read_keyword(parser, rp_range_name(kind)))
+			kind++;
+		if (!rp_range_name(kind))
+			return 0;
+		if (!read_number(parser, 16, RP_NOWHERE, &start) ||
+		    !read_number(parser, 16, RP_NOWHERE, &size) || !at_end(parser))
+			return RP_NOT_VALID;
+		rp_ranges_add(&parser->profile->ranges.of[kind], start, start + size);
+	}
+	return 0;
+}
+
+static int add_segment(struct rp_parser *parser, struct rp_segment segment)
+{
+	parser->segment = segment;
+	parser->symbol_end = 0;
+	return rp_compose_segment(&parser->map, segment, parser->profile->path, parser->err);
+}
+
+static int take_text(struct rp_parser *parser)
+{
+	const struct rp_origin *origin = &parser->profile->origin;
+	struct rp_segment core = { .kind = RP_SEGMENT_CORE };
+	bool sized;
+
+	if (!read_number(parser, 16, is_sampled(parser) ? RP_NOWHERE : UINT64_MAX, &core.size))
+		return RP_NOT_VALID;
+	sized = read_keyword(parser, "sized");
+	if (!core.size || (!sized && !read_keyword(parser, "unsized")) || !at_end(parser))
+		return RP_NOT_VALID;
+	if (origin->slices != RP_NOT_KNOWN &&
+	    (!origin->slices || origin->slices > UINT16_MAX ||
+	     origin->slices_from_ns >= LATEST_NS || !origin->slice_ns ||
+	     origin->slice_ns >= LATEST_NS / 2 / origin->slices))
+		return rp_parser_fail(parser, "its slices of time make no sense");
+	parser->sized = sized;
+	if (is_sampled(parser) && rp_profile_make_sampled(parser->profile, parser->err))
+		return -1;
+	return add_segment(parser, core);
+}
+
+static int take_segment(struct rp_parser *parser, enum rp_segment_kind kind)
+{
+	struct rp_segment segment = { .kind = kind };
+
+	if (!is_sampled(parser) || !is_segment_whole(parser) ||
+	    !read_number(parser, 16, RP_NOWHERE, &segment.size) ||
+	    !read_last_name(parser, sizeof(segment.module)))
+		return RP_NOT_VALID;
+	memcpy(segment.module, parser->name, strlen(parser->name) + 1);
+	return add_segment(parser, segment);
+}
+
+static int take_symbol(struct rp_parser *parser)
+{
+	const uint64_t size = parser->segment.size;
+	struct rp_found found = { .name = parser->name };
+
+	if (!read_number(parser, 16, size, &found.address) || found.address < parser->symbol_end ||
+	    !read_number(parser, 16, size - found.address + 1, &found.size) || !found.size)
+		return RP_NOT_VALID;
+	if (parser->segment.kind == RP_SEGMENT_GENERATED && found.address)
+		return RP_NOT_VALID;
+	found.type = *parser->rest;
+	if (found.type <= ' ' || !end_word(parser, parser->rest + 1) ||
+	    !read_last_name(parser, sizeof(parser->name)))
+		return RP_NOT_VALID;
+	found.length = strlen(found.name);
+	parser->symbol_end = found.address + found.size;
+	parser->alias[0] = '\0';
+	return rp_compose_symbol(&parser->map, &found, parser->err);
+}
+
+static int take_alias(struct rp_parser *parser)
+{
+	if (!parser->symbol_end || !read_last_name(parser, sizeof(parser->name)) ||
+	    strcmp(parser->name, parser->alias) <= 0)
+		return RP_NOT_VALID;
+	memcpy(parser->alias, parser->name, strlen(parser->name) + 1);
+	return rp_compose_alias(&parser->map, parser->name, parser->err);
+}
+
+static int take_step(struct rp_parser *parser)
+{
+	struct rp_profile *profile = parser->profile;
+	uint64_t step, bins;
+
+	if (!read_number(parser, 10, UINT32_MAX, &step) || !at_end(parser) || !step ||
+	    (step & (step - 1)))
+		return RP_NOT_VALID;
+	bins = parser->segment.size / step;
+	if (!bins || bins >= MOST_BINS)
+		return RP_NOT_VALID;
+	profile->shape.word = (uint32_t)step;
+	profile->shape.bins = (uint32_t)bins;
+	profile->shift = rp_word_shift(profile->shape.word, false);
+	parser->counting = true;
+	return 0;
+}
+
+/* How many more ticks the profile can count. */
+static uint64_t room_for_ticks(const struct rp_parser *parser)
+{
+	return UINT64_MAX - parser->sum - rp_profile_missing(parser->profile);
+}
+
+static int take_bin(struct rp_parser *parser)
+{
+	const struct rp_shape *shape = &parser->profile->shape;
+	const size_t busy = parser->index.used / sizeof(uint32_t);
 	uint64_t offset, ticks;
 	uint32_t bin;
 
-	if (!take_number(records, 16, (uint64_t)shape->bins * shape->word, &offset) ||
-	    offset % shape->word || !take_ticks(records, &ticks))
-		return malformed(records);
+	if (!read_number(parser, 16, (uint64_t)shape->bins * shape->word, &offset) ||
+	    offset % shape->word || !read_number(parser, 10, room_for_ticks(parser), &ticks) ||
+	    !ticks || !at_end(parser))
+		return RP_NOT_VALID;
 	bin = (uint32_t)(offset / shape->word);
-	if (busy && bin <= ((const uint32_t *)records->index.data)[busy - 1])
-		return malformed(records);
-	if (rp_buffer_append(&records->index, &bin, sizeof(bin), records->err))
+	if (busy && bin <= ((const uint32_t *)parser->index.data)[busy - 1])
+		return RP_NOT_VALID;
+	parser->sum += ticks;
+	if (rp_buffer_append(&parser->index, &bin, sizeof(bin), parser->err))
 		return -1;
-	return rp_buffer_append(&records->ticks, &ticks, sizeof(ticks), records->err);
+	return rp_buffer_append(&parser->ticks, &ticks, sizeof(ticks), parser->err);
 }
 
-static int take_task(struct rp_records *records)
+static int take_columns(struct rp_parser *parser)
 {
-	struct rp_names *tasks = &records->profile->samples->names;
-	const uint32_t expected = rp_names_count(tasks);
-	const char *name = take_name(records, RP_NAME_MAX + 1);
-	uint32_t number;
+	size_t count = 0;
 
-	if (!name)
-		return malformed(records);
-	records->counting = true;
-	number = rp_names_put(tasks, name, strlen(name), records->err);
-	if (number == RP_NONE)
-		return -1;
-	return number == expected ? 0 : malformed(records);
+	for (; !at_end(parser); count++) {
+		enum rp_label label = 0;
+
+		if (count == RP_MOST_COLUMNS || !read_name(parser, sizeof(parser->name)))
+			return RP_NOT_VALID;
+		while (label < RP_COLUMNS && strcmp(parser->name, rp_column_name(label)) != 0)
+			label++;
+		parser->columns[count] = label < RP_COLUMNS ? label : RP_LABELS;
+	}
+	if (!count || parser->columns[0] != RP_LABEL_TASK)
+		return RP_NOT_VALID;
+	parser->column_count = count;
+	parser->counting = true;
+	return 0;
 }
 
-/* A frame's value is its depth. Each after the first of a line has the one before for a caller. */
-static int take_frames(struct rp_records *records)
+static int take_label(struct rp_parser *parser)
 {
-	struct rp_table *frames = &records->profile->samples->frames;
+	struct rp_names *names = &parser->profile->samples->names;
+
+	if (!read_last_name(parser, sizeof(parser->name)) ||
+	    rp_names_find(names, parser->name) != RP_NONE)
+		return RP_NOT_VALID;
+	if (!parser->counting) {
+		parser->columns[0] = RP_LABEL_TASK;
+		parser->columns[1] = RP_LABEL_CPU;
+		parser->column_count = 2;
+		parser->counting = true;
+	}
+	if (rp_names_put(names, parser->name, strlen(parser->name), parser->err) == RP_NONE)
+		return -1;
+	return 0;
+}
+
+/* Until the end, a frame's value in its table is its depth. */
+static int take_frames(struct rp_parser *parser)
+{
+	struct rp_table *frames = &parser->profile->samples->frames;
+	const size_t before = frames->pairs.used;
 	uint64_t back, position, depth = 0;
 	uint32_t caller = RP_NONE;
 
-	if (!take_number(records, 10, rp_table_count(frames) + 1, &back))
-		return malformed(records);
+	if (!read_number(parser, 10, rp_table_count(frames) + 1, &back))
+		return RP_NOT_VALID;
 	if (back) {
 		caller = rp_table_count(frames) - (uint32_t)back;
 		depth = rp_table_at(frames, caller)->value;
 	}
 	do {
-		if (!take_number(records, 16, RP_NOWHERE + 1, &position))
-			return malformed(records);
+		if (!read_number(parser, 16, RP_NOWHERE + 1, &position)) {
+			frames->pairs.used = before;
+			return RP_NOT_VALID;
+		}
 		if (++depth > RP_DEPTH_MAX)
-			return rp_records_fail(records, "a stack is over the limit of 512 frames");
-		if (rp_table_append(frames, rp_key(caller, (uint32_t)position), depth,
-				    records->err))
+			return rp_parser_fail(parser, "a stack is over the limit of 512 frames");
+		if (rp_table_append(frames, rp_key(caller, (uint32_t)position), depth, parser->err))
 			return -1;
 		caller = rp_table_count(frames) - 1;
-	} while (*records->rest);
+	} while (!at_end(parser));
 	return 0;
 }
 
-static int take_sample(struct rp_records *records)
+static bool read_labels(struct rp_parser *parser, struct rp_labels *labels)
 {
-	struct rp_samples *stacks = records->profile->samples;
-	uint64_t frame, task, cpu, ticks;
-	uint32_t context;
+	const uint32_t names = rp_names_count(&parser->profile->samples->names);
 
-	if (!take_number(records, 10, rp_table_count(&stacks->frames), &frame) ||
-	    !take_number(records, 10, rp_names_count(&stacks->names), &task) ||
-	    !take_number(records, 10, RP_MOST_CPUS, &cpu) || !take_ticks(records, &ticks))
-		return malformed(records);
-	context = rp_labels_put(stacks, &(struct rp_labels){ { (uint32_t)task, (uint32_t)cpu } },
-				records->err);
-	if (context == RP_NONE)
-		return -1;
-	return rp_table_append(&stacks->rows, rp_key((uint32_t)frame, context), ticks,
-			       records->err);
+	for (size_t i = 0; i < parser->column_count; i++) {
+		const enum rp_label label = parser->columns[i];
+		uint64_t value;
+
+		if (label == RP_LABELS) {
+			if (!read_name(parser, sizeof(parser->name)))
+				return false;
+		} else if (read_number(parser, 10, label == RP_LABEL_CPU ? RP_MOST_CPUS : names,
+				       &value)) {
+			labels->of[label] = (uint32_t)value;
+		} else if (label == RP_LABEL_TASK || !read_keyword(parser, "-")) {
+			return false;
+		}
+	}
+	return true;
 }
 
-static int take_origin(struct rp_records *records, const char *key)
+/* The part of a sample that lies in one slice of time. */
+struct slice {
+	uint64_t number, count;
+	struct rp_wait_time wait;
+};
+
+/* Reads "[SKIP:]COUNT[,NS,LONGEST]". A later release may add numbers after further commas. */
+static bool read_slice(struct rp_parser *parser, bool is_wait, struct slice *slice)
+{
+	const uint64_t slices = parser->profile->origin.slices;
+	const char *text = parser->rest;
+	uint64_t more[2] = { 0 }, skip = 0;
+
+	if (slices != RP_NOT_KNOWN) {
+		text = scan_number(text, 10, slices - slice->number, &skip);
+		if (!text || *text++ != ':')
+			return false;
+	}
+	slice->number += skip;
+	text = scan_number(text, 10, UINT64_MAX, &slice->count);
+	for (size_t i = 0; text && *text == ',' && parser->version > 1; i++)
+		text = scan_number(text + 1, 10, UINT64_MAX, is_wait && i < 2 ? &more[i] : &skip);
+	slice->wait = (struct rp_wait_time){ more[0], more[1] };
+	return text && (is_wait ? more[0] : slice->count) && end_word(parser, text);
+}
+
+static int take_sample(struct rp_parser *parser, int state)
+{
+	struct rp_samples *samples = parser->profile->samples;
+	struct rp_labels labels = { { RP_NONE, RP_NONE,
+				      RP_NONE, [RP_LABEL_STATE] = (uint32_t)state } };
+	uint64_t frame, room = state ? UINT64_MAX - samples->wait_ns : room_for_ticks(parser);
+	struct slice slices[RP_MOST_SLICES], slice;
+	size_t count = 0;
+
+	if (!read_number(parser, 10, rp_table_count(&samples->frames), &frame) ||
+	    !read_labels(parser, &labels))
+		return RP_NOT_VALID;
+	slice.number = 0;
+	do {
+		if (count == ARRAY_SIZE(slices) || !read_slice(parser, state, &slice) ||
+		    (state ? slice.wait.ns : slice.count) >= room)
+			return RP_NOT_VALID;
+		room -= state ? slice.wait.ns : slice.count;
+		slices[count++] = slice;
+	} while (!at_end(parser) && parser->version > 1);
+	if (!at_end(parser))
+		return RP_NOT_VALID;
+
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t row = rp_table_count(&samples->rows);
+		uint32_t set;
+
+		labels.of[RP_LABEL_SLICE] = (uint32_t)slices[i].number;
+		set = rp_labels_put(samples, &labels, parser->err);
+		if (set == RP_NONE || rp_table_append(&samples->rows, rp_key((uint32_t)frame, set),
+						      slices[i].count, parser->err))
+			return -1;
+		if (!state)
+			parser->sum += slices[i].count;
+		else if (rp_samples_add_wait(samples, row, slices[i].wait, parser->err))
+			return -1;
+	}
+	return 0;
+}
+
+static int take_counts(struct rp_parser *parser)
+{
+	int state;
+
+	if (!is_sampled(parser))
+		return read_keyword(parser, "b") ? take_bin(parser) : RP_NOT_VALID;
+	if (read_keyword(parser, "s"))
+		return take_sample(parser, RP_STATE_RUNNING);
+	if (read_keyword(parser, "f"))
+		return take_frames(parser);
+	if (read_keyword(parser, parser->version > 1 ? "label" : "task"))
+		return take_label(parser);
+	if (parser->version == 1 || !read_keyword(parser, "w"))
+		return RP_NOT_VALID;
+	state = read_enum(parser, RP_FIELD_STATE);
+	return state > RP_STATE_RUNNING ? take_sample(parser, state) : RP_NOT_VALID;
+}
+
+static int take_symbols(struct rp_parser *parser)
+{
+	if (read_keyword(parser, "symbol"))
+		return take_symbol(parser);
+	if (read_keyword(parser, "alias"))
+		return take_alias(parser);
+	if (read_keyword(parser, "module"))
+		return take_segment(parser, RP_SEGMENT_MODULE);
+	if (read_keyword(parser, "generated"))
+		return take_segment(parser, RP_SEGMENT_GENERATED);
+	if (!is_sampled(parser))
+		return read_keyword(parser, "step") ? take_step(parser) : RP_NOT_VALID;
+	if (parser->version == 1)
+		return read_keyword(parser, "task") ? take_label(parser) : RP_NOT_VALID;
+	return read_keyword(parser, "columns") ? take_columns(parser) : RP_NOT_VALID;
+}
+
+int rp_parse_line(struct rp_parser *parser, const char *line)
 {
 	const struct rp_field *field;
 
-	if (strcmp(key, "text") == 0)
-		return take_text(records);
-	for (size_t i = 0; (field = rp_origin_field(i)); i++)
-		if (strcmp(key, field->key) == 0)
-			return take_field(records, field);
-	return malformed(records);
+	parser->rest = line;
+	if (parser->version > 1 && read_keyword(parser, "fact"))
+		return take_fact(parser);
+	if (parser->counting)
+		return take_counts(parser);
+	if (parser->map.segments.used)
+		return take_symbols(parser);
+	if (read_keyword(parser, "text"))
+		return take_text(parser);
+	field = read_field_key(parser, false);
+	return field ? take_field(parser, field) : RP_NOT_VALID;
 }
 
-static int take_symbols(struct rp_records *records, const char *key)
+int rp_parser_finish(struct rp_parser *parser)
 {
-	if (strcmp(key, "symbol") == 0)
-		return take_symbol(records);
-	if (strcmp(key, "alias") == 0)
-		return take_alias(records);
-	if (strcmp(key, "module") == 0)
-		return take_segment(records, RP_SEGMENT_MODULE);
-	if (strcmp(key, "generated") == 0)
-		return take_segment(records, RP_SEGMENT_GENERATED);
-	if (strcmp(key, "step") == 0)
-		return take_step(records);
-	if (strcmp(key, "task") == 0 && is_sampled(records))
-		return take_task(records);
-	return malformed(records);
-}
+	struct rp_profile *profile = parser->profile;
 
-static int take_counts(struct rp_records *records, const char *key)
-{
-	if (!is_sampled(records) && strcmp(key, "b") == 0)
-		return take_bin(records);
-	if (!is_sampled(records))
-		return malformed(records);
-	if (strcmp(key, "f") == 0)
-		return take_frames(records);
-	if (strcmp(key, "s") == 0)
-		return take_sample(records);
-	if (strcmp(key, "task") == 0)
-		return take_task(records);
-	return malformed(records);
-}
-
-int rp_records_add(struct rp_records *records, char *line)
-{
-	const char *key;
-	int rc;
-
-	records->rest = line;
-	key = take_word(records);
-	if (records->counting)
-		rc = take_counts(records, key);
-	else if (records->map.segments.used)
-		rc = take_symbols(records, key);
-	else
-		rc = take_origin(records, key);
-	if (rc == 0 && *records->rest)
-		return malformed(records);
-	return rc;
-}
-
-/* A sum would make one of two such segments, and so move the positions of those after them. */
-static int check_segments_differ(const struct rp_records *records, const struct rp_map *map)
-{
-	struct rp_names keys = { 0 };
-	int rc = 0;
-
-	for (size_t i = 0; rc == 0 && i < map->segment_count; i++) {
-		char key[RP_SEGMENT_KEY_SIZE];
-		const uint32_t number =
-			rp_names_put(&keys, key, rp_segment_key(map, i, key), records->err);
-
-		if (number == RP_NONE)
-			rc = -1;
-		else if (number != i)
-			rc = rp_records_fail(records, "it lists a module twice");
-	}
-	rp_names_free(&keys);
-	return rc;
-}
-
-int rp_records_finish(struct rp_records *records)
-{
-	struct rp_profile *profile = records->profile;
-
-	if (!is_segment_whole(records) || !profile->shape.bins || !profile->origin.runs)
-		return rp_records_fail(records, "a part of it is missing");
-	profile->symbols = rp_compose_map(&records->map, profile->path, records->err);
-	if (!profile->symbols || check_segments_differ(records, profile->symbols))
+	if (!is_segment_whole(parser) || !profile->shape.bins || !profile->origin.runs)
+		return rp_parser_fail(parser, "a part of it is missing");
+	profile->symbols = rp_compose_map(&parser->map, profile->path, parser->err);
+	if (!profile->symbols)
 		return -1;
-	profile->symbols->sized = records->sized;
+	profile->symbols->sized = parser->sized;
 	profile->complete = profile->shape.capture = true;
+	if (parser->version == 1)
+		rp_account_for_format_1(&profile->origin);
 	if (profile->samples)
-		return rp_samples_count(profile->samples, (struct rp_moves){ 0 }, &profile->counts,
-					records->err);
+		return rp_profile_count(profile, (struct rp_moves){ 0 }, false, &profile->counts,
+					parser->err);
 	profile->counts = (struct rp_counts){
-		.sum = records->sum,
-		.busy = records->index.used / sizeof(uint32_t),
-		.index = records->index.data,
-		.ticks = records->ticks.data,
+		.sum = parser->sum,
+		.busy = parser->index.used / sizeof(uint32_t),
+		.index = parser->index.data,
+		.ticks = parser->ticks.data,
 	};
-	records->index = records->ticks = (struct rp_buffer){ 0 };
+	parser->index = parser->ticks = (struct rp_buffer){ 0 };
 	return 0;
 }
 
-void rp_records_free(struct rp_records *records)
+void rp_parser_free(struct rp_parser *parser)
 {
-	rp_composer_free(&records->map);
-	free(records->index.data);
-	free(records->ticks.data);
+	rp_composer_free(&parser->map);
+	free(parser->index.data);
+	free(parser->ticks.data);
 }

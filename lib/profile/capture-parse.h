@@ -1,31 +1,45 @@
-/* The lines of a capture between its first and its last, and the profile that they add up to. */
-#ifndef RP_RECORDS_H
-#define RP_RECORDS_H
+/* Parsing the lines of a capture between its first and its last into a profile. */
+#ifndef RP_CAPTURE_PARSE_H
+#define RP_CAPTURE_PARSE_H
 
+#include "capture.h"
 #include "lib/map/compose.h"
-#include "profile.h"
 
-/* All zeroes to begin with, but for the first two. */
-struct rp_records {
+#define RP_MOST_COLUMNS 32
+
+/* The lines come in three parts: the origin, the symbols and the counts. */
+struct rp_parser {
 	struct rp_profile *profile;
 	struct rp_error *err;
+	unsigned long version;
 	size_t line;
-	char *rest;		   /* of that line */
-	struct rp_composer map;	   /* until the counts begin */
+	const char *rest; /* of that line, which ends in a newline */
+
+	struct rp_composer map;
 	struct rp_segment segment; /* the last one */
 	uint64_t symbol_end;	   /* of that segment's last symbol; 0 if it has none */
-	const char *alias;	   /* the last one of that symbol */
 	bool sized, counting;
-	struct rp_buffer index, ticks;
-	uint64_t sum;
+
+	enum rp_label columns[RP_MOST_COLUMNS]; /* RP_LABELS for one that this release lacks */
+	size_t column_count;
+	struct rp_buffer index, ticks; /* of the buffer's bins */
+	uint64_t sum;		       /* of all ticks */
+
+	char name[RP_NAME_MAX + 1];  /* the last that was read, without its escapes */
+	char alias[RP_NAME_MAX + 1]; /* the last of the last symbol */
 };
 
-/* The line is changed, and has to last until the records are finished. */
-int rp_records_add(struct rp_records *records, char *line);
-int rp_records_finish(struct rp_records *records);
-void rp_records_free(struct rp_records *records);
+#define RP_NOT_VALID 1
 
-/* Says what is wrong with the current line. Returns -1. */
-int rp_records_fail(const struct rp_records *records, const char *cause);
+/* Takes in a line. Returns RP_NOT_VALID, and changes nothing, if it is no valid line at this place.
+ */
+int rp_parse_line(struct rp_parser *parser, const char *line);
+
+/* Completes the profile after the last line. */
+int rp_parser_finish(struct rp_parser *parser);
+void rp_parser_free(struct rp_parser *parser);
+
+/* Says what is wrong with the capture at the current line. Returns -1. */
+int rp_parser_fail(const struct rp_parser *parser, const char *cause);
 
 #endif

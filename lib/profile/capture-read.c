@@ -1,20 +1,45 @@
-/* Finding a capture in what may be a console's log, and checking that all of it is there. */
+/*
+ * Finding a capture in a console's log, a mail or a CI job's output. There is one rule: drop the
+ * colours, take each line from the first word at which it is valid, skip other lines, and let the
+ * checksum decide.
+ */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "capture-parse.h"
-#include "capture.h"
 
 /* So much may come before the first line. */
 #define PREAMBLE_LIMIT ((size_t)16 << 20)
+#define ESCAPE '\033'
 
-struct reader {
-	char *next, *end; /* of the text that is left */
-	struct rp_checksum checksum;
-	struct rp_records records;
+/* The text from one first line of a capture up to the next, or to the end of the file. */
+struct attempt {
+	char *start, *end;
 };
 
-/* A prompt or an escape sequence may precede the first line, but only its number follows it. */
-static char *find_start(char *text, const char *end)
+/* Removes the terminal's control sequences, ESC [ ... letter. Returns the new end of the text. */
+static char *drop_colours(char *text, char *end)
+{
+	char *to = memchr(text, ESCAPE, (size_t)(end - text));
+
+	if (!to)
+		return end;
+	for (const char *from = to; from < end; from++) {
+		const char *last = from[0] == ESCAPE && from[1] == '['
+					   ? from + 2 + strspn(from + 2, "0123456789;:?")
+					   : NULL;
+
+		if (last && isalpha((uint8_t)*last))
+			from = last;
+		else
+			*to++ = *from;
+	}
+	*to = '\0';
+	return to;
+}
+
+/* Anything may stand before the words of a first line, but only the version after them. */
+static char *find_start(char *text, char *end)
 {
 	const size_t length = strlen(RP_CAPTURE_MAGIC);
 
@@ -24,146 +49,167 @@ static char *find_start(char *text, const char *end)
 		if (rest > text + length && rest[strspn(rest, " \t\r")] == '\n')
 			return text;
 	}
-	return NULL;
+	return end;
 }
 
-static size_t count_lines(const char *text, const char *end)
+static size_t line_of(const char *text, const char *place)
 {
-	size_t count = 0;
+	size_t line = 1;
 
-	for (; (text = memchr(text, '\n', (size_t)(end - text))); text++)
-		count++;
-	return count;
+	for (; (text = memchr(text, '\n', (size_t)(place - text))); text++)
+		line++;
+	return line;
 }
 
-/* Takes the next line that is not blank, trimmed and with its newline. Returns its length, or 0. */
-static size_t take_line(struct reader *reader, char **line)
+static bool starts_word(const char *line, const char *place)
 {
-	char *start, *end;
-
-	do {
-		start = reader->next;
-		end = memchr(start, '\n', (size_t)(reader->end - start));
-		reader->records.line++;
-		if (!end)
-			return 0;
-		reader->next = end + 1;
-		while (end > start && rp_is_blank(end[-1]))
-			end--;
-	} while (end == start);
-	while (rp_is_blank(*start))
-		start++;
-	*end = '\n';
-	*line = start;
-	return (size_t)(end + 1 - start);
+	return place == line || !(isalnum((uint8_t)place[-1]) || place[-1] == '_');
 }
 
-static int check_version(const struct reader *reader, const char *line)
+/* Whether the text starts with a last line: "end CHECKSUM LENGTH". */
+static bool is_last_line(const char *text)
 {
-	const struct rp_records *records = &reader->records;
-	const unsigned long version = strtoul(line + strlen(RP_CAPTURE_MAGIC), NULL, 10);
+	size_t digits;
 
-	if (version <= RP_CAPTURE_VERSION)
-		return 0;
-	return rp_fail(records->err, RP_ERROR_INPUT,
-		       "%s:%zu: a capture of format version %lu, which needs a newer readprofile "
-		       "than " RP_VERSION,
-		       records->profile->path, records->line, version);
+	if (*text != 'e' || !rp_starts_with(text, "end "))
+		return false;
+	digits = strspn(text + 4, "0123456789");
+	return digits && text[4 + digits] == ' ' && rp_is_digit(text[5 + digits]);
 }
 
-static int check_end(struct reader *reader, const char *line, size_t length)
+static bool is_finished(struct attempt attempt)
+{
+	for (const char *place = attempt.end; place-- > attempt.start;)
+		if (is_last_line(place) && starts_word(attempt.start, place))
+			return true;
+	return false;
+}
+
+/* A prompt may follow the last line, if that has lost its newline. */
+static bool is_right_last_line(const char *text, const struct rp_checksum *checksum)
 {
 	char expected[RP_END_LINE_SIZE];
-	const char *second = find_start(reader->next, reader->end);
 
-	rp_checksum_line(&reader->checksum, expected);
-	if (length != strlen(expected) + 1 || memcmp(line, expected, length - 1) != 0)
-		return rp_records_fail(&reader->records,
-				       "the lines above do not add up to this one's checksum");
-	if (!second)
-		return 0;
-	return rp_fail(reader->records.err, RP_ERROR_INPUT,
-		       "%s:%zu: a second capture begins: each needs a file of its own",
-		       reader->records.profile->path,
-		       reader->records.line + 1 + count_lines(reader->next, second));
+	rp_checksum_line(checksum, expected);
+	return rp_starts_with(text, expected) && !rp_is_digit(text[strlen(expected)]);
 }
 
-static int read_lines(struct reader *reader)
+static int parse_attempt(struct rp_parser *parser, struct attempt attempt)
 {
-	size_t length;
-	char *line;
+	const size_t first = parser->line;
+	size_t skipped = 0, wrong_end = 0; /* the first line of each sort */
+	struct rp_checksum checksum;
 
-	for (bool first = true; (length = take_line(reader, &line)); first = false) {
-		if (rarely(line[0] == 'e') && rp_starts_with(line, "end ")) {
-			if (check_end(reader, line, length))
-				return -1;
-			return rp_records_finish(&reader->records);
+	rp_checksum_init(&checksum);
+	for (char *line = attempt.start, *next; line < attempt.end; line = next, parser->line++) {
+		char *end = memchr(line, '\n', (size_t)(attempt.end - line)), *word = line;
+		int rc = parser->line == first ? 0 : RP_NOT_VALID;
+
+		end = end ? end : attempt.end;
+		next = end + 1;
+		while (end > line && rp_is_blank(end[-1]))
+			end--;
+		*end = '\n';
+		for (; rc == RP_NOT_VALID && word < end; word += rc == RP_NOT_VALID) {
+			if (!starts_word(line, word))
+				continue;
+			if (!is_last_line(word))
+				rc = rp_parse_line(parser, word);
+			else if (is_right_last_line(word, &checksum))
+				return rp_parser_finish(parser);
+			else if (!wrong_end)
+				wrong_end = parser->line;
 		}
-		rp_checksum_add(&reader->checksum, line, length);
-		line[length - 1] = '\0';
-		if (first && check_version(reader, line))
+		if (rc < 0)
 			return -1;
-		if (!first && rp_records_add(&reader->records, line))
-			return -1;
+		if (rc == 0)
+			rp_checksum_add(&checksum, word, (size_t)(end + 1 - word));
+		else if (end > line && !skipped)
+			skipped = parser->line;
 	}
-	return rp_records_fail(&reader->records, "it is cut short: its last line is not all there");
+	parser->line = wrong_end ? wrong_end : parser->line;
+	if (!wrong_end)
+		return rp_parser_fail(parser, "it is cut short: its last line is not all there");
+	rp_parser_fail(parser, "the lines above do not add up to this one's checksum");
+	if (skipped < wrong_end)
+		rp_error_append(parser->err,
+				"; line %zu is the first that is malformed or out of place",
+				skipped);
+	return -1;
 }
 
+/* Reads the one attempt that was finished. If none was, the last one's error says so. */
 static int read_text(struct rp_profile *profile, char *text, char *end, struct rp_error *err)
 {
-	char *start = find_start(text, end);
-	struct reader reader = {
-		.next = start,
-		.end = end,
-		.records = { .profile = profile, .err = err, .line = count_lines(text, start) },
-	};
+	struct rp_parser parser = { .profile = profile, .err = err };
+	struct attempt attempt = { .end = find_start(text, end) }, chosen = { 0 };
+	uint32_t attempts = 0;
+	bool finished = false;
 	int rc;
 
-	rp_checksum_init(&reader.checksum);
-	rc = read_lines(&reader);
-	rp_records_free(&reader.records);
-	return rc;
-}
-
-/* Returns 1 if the text never was a capture. */
-static int explain_absence(const struct rp_buffer *text, const char *path, struct rp_error *err)
-{
-	const char *magic =
-		memmem(text->data, text->used, RP_CAPTURE_MAGIC, strlen(RP_CAPTURE_MAGIC));
-	const char *cause = "damaged capture: its first line is malformed";
-
-	if (!magic)
+	for (; attempt.end < end; attempts++) {
+		attempt.start = attempt.end;
+		attempt.end = find_start(attempt.start + 1, end);
+		if (!finished)
+			chosen = attempt;
+		if (!is_finished(attempt))
+			continue;
+		if (finished)
+			return rp_fail(
+				err, RP_ERROR_INPUT,
+				"%s:%zu: a second capture begins: each needs a file of its own",
+				profile->path, line_of(text, attempt.start));
+		finished = true;
+	}
+	if (!attempts)
 		return 1;
-	if (strchr(magic, '\r') && !strchr(magic, '\n'))
-		cause = "lines end in CR alone: convert them with tr '\\r' '\\n'";
-	return rp_fail(err, RP_ERROR_INPUT, "%s:%zu: %s", path, count_lines(text->data, magic) + 1,
-		       cause);
-}
-
-static int load(struct rp_profile *profile, struct rp_input *input, struct rp_buffer *buffer,
-		struct rp_error *err)
-{
-	const size_t limit = PREAMBLE_LIMIT + RP_CAPTURE_LIMIT;
-	char *text;
-
-	if (rp_input_read_all(input, buffer, PREAMBLE_LIMIT, err))
-		return -1;
-	text = buffer->data;
-	if (!find_start(text, text + buffer->used))
-		return explain_absence(buffer, input->path, err);
-	if (rp_input_read_all(input, buffer, limit, err))
-		return -1;
-	if (buffer->used >= limit)
-		return rp_fail(err, RP_ERROR_INPUT, "%s: over a capture's limit of 1 GiB",
-			       input->path);
-	return read_text(profile, buffer->data, (char *)buffer->data + buffer->used, err);
+	parser.line = line_of(text, chosen.start);
+	parser.version = strtoul(chosen.start + strlen(RP_CAPTURE_MAGIC), NULL, 10);
+	if (parser.version > RP_CAPTURE_VERSION)
+		return rp_fail(err, RP_ERROR_INPUT,
+			       "%s:%zu: a capture of format version %lu, which needs a newer "
+			       "readprofile than " RP_VERSION,
+			       profile->path, parser.line, parser.version);
+	parser.version = (unsigned long)rp_max(parser.version, 1);
+	profile->origin.skipped_attempts = attempts - 1;
+	rc = parse_attempt(&parser, chosen);
+	rp_parser_free(&parser);
+	return rc;
 }
 
 int rp_capture_read(struct rp_profile *profile, struct rp_input *input, struct rp_error *err)
 {
-	struct rp_buffer buffer = { 0 };
-	const int rc = load(profile, input, &buffer, err);
+	const size_t limit = PREAMBLE_LIMIT + RP_CAPTURE_LIMIT;
+	const char *cause = "damaged capture: its first line is malformed", *magic;
+	struct rp_buffer text = { 0 };
+	char *end;
+	int rc = -1;
 
-	free(buffer.data);
+	if (rp_input_read_all(input, &text, PREAMBLE_LIMIT, err))
+		goto out;
+	if (!memmem(text.data, text.used, RP_CAPTURE_MAGIC, strlen(RP_CAPTURE_MAGIC))) {
+		rc = 1;
+		goto out;
+	}
+	if (rp_input_read_all(input, &text, limit, err))
+		goto out;
+	if (text.used >= limit) {
+		rp_error_set(err, RP_ERROR_INPUT, "%s: over a capture's limit of 1 GiB",
+			     input->path);
+		goto out;
+	}
+	end = drop_colours(text.data, (char *)text.data + text.used);
+	rc = read_text(profile, text.data, end, err);
+	if (rc <= 0)
+		goto out;
+	magic = memmem(text.data, text.used, RP_CAPTURE_MAGIC, strlen(RP_CAPTURE_MAGIC));
+	if (!magic)
+		goto out;
+	if (strchr(magic, '\r') && !strchr(magic, '\n'))
+		cause = "lines end in CR alone: convert them with tr '\\r' '\\n'";
+	rc = rp_fail(err, RP_ERROR_INPUT, "%s:%zu: %s", input->path, line_of(text.data, magic),
+		     cause);
+out:
+	free(text.data);
 	return rc;
 }

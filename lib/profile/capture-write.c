@@ -2,12 +2,14 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include "capture.h"
 #include "fields.h"
 
 #define ESCAPED_SIZE (4 * RP_NAME_MAX + 1)
 #define FRAMES_PER_LINE 8 /* which then fits a console */
+#define FULL_LINE 100	  /* a sample's line takes no more slices once it is this long */
 #define NUMBER_SIZE sizeof(" 18446744073709551615")
 #define LINE_SIZE (ESCAPED_SIZE + 64)
 
@@ -45,7 +47,7 @@ PRINTF_LIKE(2) static void put_line(struct writer *writer, const char *format, .
 /* Nearly all lines are a letter and numbers, for which printf() is too slow. */
 struct numbers {
 	size_t length;
-	char text[(FRAMES_PER_LINE + 2) * NUMBER_SIZE];
+	char text[FULL_LINE + (FRAMES_PER_LINE + 2) * NUMBER_SIZE];
 };
 
 /* Division by a constant is much quicker, so each base has its own loop. */
@@ -63,11 +65,11 @@ char *rp_format_number(char *end, uint64_t value, unsigned int base)
 	return end;
 }
 
-static void add_number(struct numbers *line, uint64_t number, unsigned int base)
+static void add_number(struct numbers *line, char separator, uint64_t number, unsigned int base)
 {
 	char digits[NUMBER_SIZE], *const end = digits + sizeof(digits);
 
-	line->text[line->length++] = ' ';
+	line->text[line->length++] = separator;
 	for (const char *digit = rp_format_number(end, number, base); digit < end; digit++)
 		line->text[line->length++] = *digit;
 }
@@ -87,29 +89,36 @@ static const char *escaped(struct writer *writer, const char *name)
 	return writer->name;
 }
 
-static void put_field(struct writer *writer, const struct rp_field *field, const void *value)
-{
-	const char *text = value;
-
-	if (field->type >= RP_FIELD_NUMBER) {
-		if (*(const uint64_t *)value != RP_NOT_KNOWN)
-			put_line(writer, "%s %" PRIu64, field->key, *(const uint64_t *)value);
-		return;
-	}
-	if (field->type != RP_FIELD_TEXT)
-		text = rp_field_word(field->type, *(const int *)value);
-	if (text && *text)
-		put_line(writer, "%s %s", field->key, escaped(writer, text));
-}
-
-/* Only the sampler has an event. */
 static void put_origin(struct writer *writer, const struct rp_origin *origin)
 {
 	const struct rp_field *field;
 
-	for (size_t i = 0; (field = rp_origin_field(i)); i++)
-		if (field->type != RP_FIELD_EVENT || origin->source == RP_SOURCE_SAMPLER)
-			put_field(writer, field, (const char *)origin + field->offset);
+	for (size_t i = 0; (field = rp_origin_field(i)); i++) {
+		const void *value = (const char *)origin + field->offset;
+		const char *keyword = field->is_fact ? "fact " : "", *text = value;
+
+		if (field->type >= RP_FIELD_NUMBER) {
+			if (*(const uint64_t *)value != RP_NOT_KNOWN)
+				put_line(writer, "%s%s %" PRIu64, keyword, field->key,
+					 *(const uint64_t *)value);
+			continue;
+		}
+		if ((field->type == RP_FIELD_EVENT && origin->source != RP_SOURCE_SAMPLER) ||
+		    (field->type == RP_FIELD_METHOD && origin->method == RP_METHOD_NONE))
+			continue;
+		if (field->type != RP_FIELD_TEXT)
+			text = rp_field_word(field->type, *(const int *)value);
+		if (text && *text)
+			put_line(writer, "%s%s %s", keyword, field->key, escaped(writer, text));
+	}
+}
+
+static void put_ranges(struct writer *writer, const struct rp_kernel_ranges *ranges)
+{
+	for (enum rp_range_kind kind = 0; rp_range_name(kind); kind++)
+		for (size_t i = 0; i < ranges->of[kind].count; i++)
+			put_line(writer, "fact range %s %" PRIx64 " %" PRIx64, rp_range_name(kind),
+				 ranges->of[kind].items[i].start, ranges->of[kind].items[i].size);
 }
 
 static void put_symbol(struct writer *writer, const struct rp_map *map, size_t index)
@@ -137,6 +146,8 @@ static void put_map(struct writer *writer, const struct rp_map *map)
 			put_line(writer, "%s %" PRIx64 " %s",
 				 segment->kind == RP_SEGMENT_MODULE ? "module" : "generated",
 				 segment->size, escaped(writer, segment->module));
+		if (segment->build_id[0])
+			put_line(writer, "fact build_id %s", escaped(writer, segment->build_id));
 		while (index < map->count &&
 		       map->symbols[index].at < segment->position + segment->size)
 			put_symbol(writer, map, index++);
@@ -151,45 +162,151 @@ static void put_bins(struct writer *writer, const struct rp_profile *profile)
 	for (size_t i = 0; i < counts->busy; i++) {
 		struct numbers line = { 1, "b" };
 
-		add_number(&line, (uint64_t)counts->index[i] << profile->shift, 16);
-		add_number(&line, counts->ticks[i], 10);
+		add_number(&line, ' ', (uint64_t)counts->index[i] << profile->shift, 16);
+		add_number(&line, ' ', counts->ticks[i], 10);
 		end_line(writer, line.text, line.length);
 	}
 }
 
-/* A frame, and those after it that each have the one before for a caller. Returns the next. */
-static uint32_t put_frames(struct writer *writer, const struct rp_samples *stacks, uint32_t first)
+/* Writes a frame, and the following ones while each is called by the last. Returns the next. */
+static uint32_t put_frames(struct writer *writer, const struct rp_samples *samples, uint32_t first)
 {
-	const uint32_t caller = rp_frame_caller(stacks, first);
+	const uint32_t caller = rp_frame_caller(samples, first);
 	const uint32_t end =
-		(uint32_t)rp_min(first + FRAMES_PER_LINE, rp_table_count(&stacks->frames));
+		(uint32_t)rp_min(first + FRAMES_PER_LINE, rp_table_count(&samples->frames));
 	struct numbers line = { 1, "f" };
 	uint32_t next = first;
 
-	add_number(&line, caller == RP_NONE ? 0 : first - caller, 10);
+	add_number(&line, ' ', caller == RP_NONE ? 0 : first - caller, 10);
 	do
-		add_number(&line, rp_frame_position(stacks, next++), 16);
-	while (next < end && rp_frame_caller(stacks, next) == next - 1);
+		add_number(&line, ' ', rp_frame_position(samples, next++), 16);
+	while (next < end && rp_frame_caller(samples, next) == next - 1);
 	end_line(writer, line.text, line.length);
 	return next;
 }
 
-static void put_stacks(struct writer *writer, const struct rp_samples *stacks)
+/* Orders the rows so that those which differ only in their slice stand together, by slice. */
+static int order_rows(struct rp_table *order, const struct rp_samples *samples,
+		      struct rp_error *err)
 {
-	for (uint32_t i = 0; i < rp_names_count(&stacks->names); i++)
-		put_line(writer, "task %s", escaped(writer, rp_names_at(&stacks->names, i)));
-	for (uint32_t i = 0; i < rp_table_count(&stacks->frames);)
-		i = put_frames(writer, stacks, i);
-	for (uint32_t i = 0; i < rp_table_count(&stacks->rows); i++) {
-		const struct rp_sample sample = rp_sample_at(stacks, i);
-		struct numbers line = { 1, "s" };
+	uint32_t *timeless = rp_alloc_indexes(rp_labels_count(samples), err);
+	struct rp_samples sets = { 0 };
+	int rc = -1;
 
-		add_number(&line, sample.frame, 10);
-		add_number(&line, rp_labels_at(stacks, sample.labels)->of[RP_LABEL_TASK], 10);
-		add_number(&line, rp_labels_at(stacks, sample.labels)->of[RP_LABEL_CPU], 10);
-		add_number(&line, sample.count, 10);
-		end_line(writer, line.text, line.length);
+	if (!timeless)
+		goto out;
+	for (uint32_t i = 0; i < rp_labels_count(samples); i++) {
+		struct rp_labels labels = *rp_labels_at(samples, i);
+
+		labels.of[RP_LABEL_SLICE] = 0;
+		timeless[i] = rp_labels_put(&sets, &labels, err);
+		if (timeless[i] == RP_NONE)
+			goto out;
 	}
+	for (uint32_t row = 0; row < rp_table_count(&samples->rows); row++) {
+		const uint32_t set = rp_sample_at(samples, row).labels;
+
+		if (rp_table_append(order, rp_labels_at(samples, set)->of[RP_LABEL_SLICE], row,
+				    err))
+			goto out;
+	}
+	if (rp_table_sort(order, err))
+		goto out;
+	for (uint32_t i = 0; i < rp_table_count(order); i++) {
+		struct rp_pair *entry = rp_table_at(order, i);
+		const struct rp_sample sample = rp_sample_at(samples, (uint32_t)entry->value);
+
+		entry->key =
+			(uint64_t)sample.frame * rp_labels_count(&sets) + timeless[sample.labels];
+	}
+	rc = rp_table_sort(order, err);
+out:
+	rp_samples_clear(&sets);
+	free(timeless);
+	return rc;
+}
+
+/* Declares the columns: the labels that any sample has. Returns a bit for each. */
+static unsigned int put_columns(struct writer *writer, const struct rp_samples *samples)
+{
+	char line[64] = "columns";
+	unsigned int columns = 1U << RP_LABEL_TASK;
+
+	for (enum rp_label label = 0; label < RP_COLUMNS; label++) {
+		for (uint32_t i = 0; i < rp_labels_count(samples); i++)
+			if (rp_labels_at(samples, i)->of[label] != RP_NONE)
+				columns |= 1U << label;
+		if (columns >> label & 1)
+			snprintf(line + strlen(line), sizeof(line) - strlen(line), " %s",
+				 rp_column_name(label));
+	}
+	put_line(writer, "%s", line);
+	return columns;
+}
+
+/* Starts a sample's line, with its frame and labels. */
+static void begin_sample(struct numbers *line, uint32_t frame, const struct rp_labels *labels,
+			 unsigned int columns)
+{
+	const enum rp_state state = labels->of[RP_LABEL_STATE];
+
+	line->length = 1;
+	line->text[0] = 's';
+	if (state != RP_STATE_RUNNING)
+		line->length =
+			(size_t)snprintf(line->text, FULL_LINE, "w %s", rp_state_name(state));
+	add_number(line, ' ', frame, 10);
+	for (enum rp_label label = 0; label < RP_COLUMNS; label++) {
+		if (!(columns >> label & 1))
+			continue;
+		if (labels->of[label] != RP_NONE) {
+			add_number(line, ' ', labels->of[label], 10);
+		} else {
+			line->text[line->length++] = ' ';
+			line->text[line->length++] = '-';
+		}
+	}
+}
+
+static int put_samples(struct writer *writer, const struct rp_samples *samples, bool has_slices,
+		       struct rp_error *err)
+{
+	const unsigned int columns = put_columns(writer, samples);
+	struct numbers line = { 0 };
+	struct rp_table order = { 0 };
+	uint32_t slice = 0;
+	int rc = order_rows(&order, samples, err);
+
+	for (uint32_t i = 0; i < rp_names_count(&samples->names); i++)
+		put_line(writer, "label %s", escaped(writer, rp_names_at(&samples->names, i)));
+	for (uint32_t i = 0; i < rp_table_count(&samples->frames);)
+		i = put_frames(writer, samples, i);
+	for (uint32_t i = 0; !rc && i < rp_table_count(&order); i++) {
+		const struct rp_pair *entry = rp_table_at(&order, i);
+		const struct rp_sample sample = rp_sample_at(samples, (uint32_t)entry->value);
+		const struct rp_wait_time wait = rp_wait_at(samples, (uint32_t)entry->value);
+		const struct rp_labels *labels = rp_labels_at(samples, sample.labels);
+
+		if (!line.length) {
+			begin_sample(&line, sample.frame, labels, columns);
+			slice = 0;
+		}
+		if (has_slices)
+			add_number(&line, ' ', labels->of[RP_LABEL_SLICE] - slice, 10);
+		slice = labels->of[RP_LABEL_SLICE];
+		add_number(&line, has_slices ? ':' : ' ', sample.count, 10);
+		if (wait.ns) {
+			add_number(&line, ',', wait.ns, 10);
+			add_number(&line, ',', wait.longest_ns, 10);
+		}
+		if (line.length >= FULL_LINE || i + 1 == rp_table_count(&order) ||
+		    entry[1].key != entry->key) {
+			end_line(writer, line.text, line.length);
+			line.length = 0;
+		}
+	}
+	rp_table_free(&order);
+	return rc;
 }
 
 static int put_capture(const struct rp_profile *profile, const struct rp_map *symbols, FILE *stream,
@@ -201,11 +318,13 @@ static int put_capture(const struct rp_profile *profile, const struct rp_map *sy
 	rp_checksum_init(&writer.checksum);
 	put_line(&writer, RP_CAPTURE_MAGIC "%d", RP_CAPTURE_VERSION);
 	put_origin(&writer, &profile->origin);
+	put_ranges(&writer, &profile->ranges);
 	put_map(&writer, symbols);
-	if (profile->samples)
-		put_stacks(&writer, profile->samples);
-	else
+	if (!profile->samples)
 		put_bins(&writer, profile);
+	else if (put_samples(&writer, profile->samples, profile->origin.slices != RP_NOT_KNOWN,
+			     err))
+		return -1;
 	rp_checksum_line(&writer.checksum, end);
 	put_line(&writer, "%s", end);
 	errno = writer.errnum;

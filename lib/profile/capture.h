@@ -1,12 +1,22 @@
-/* What the reader and the writer of the capture file share. readprofile(8) has the format. */
+/* What the reader and the writer of the capture file share. readprofile(5) has the format. */
 #ifndef RP_CAPTURE_H
 #define RP_CAPTURE_H
 
 #include "profile.h"
 
 #define RP_CAPTURE_MAGIC "readprofile capture format "
-#define RP_CAPTURE_VERSION 1
+#define RP_CAPTURE_VERSION 2
 #define RP_CAPTURE_LIMIT ((size_t)1 << 30)
+
+/* The labels that a sample line can have as columns. Its state and slices are written otherwise. */
+#define RP_COLUMNS RP_LABEL_STATE
+
+static inline const char *rp_column_name(enum rp_label label)
+{
+	static const char names[RP_COLUMNS][8] = { "task", "process", "cgroup", "cpu" };
+
+	return names[label];
+}
 
 /* The checksum of cksum(1), so that a board without readprofile can check a file too. */
 struct rp_checksum {

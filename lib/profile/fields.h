@@ -5,20 +5,24 @@
 #include "lib/base/base.h"
 
 enum rp_field_type {
-	RP_FIELD_SOURCE, /* the first four are enums, written as words */
+	RP_FIELD_SOURCE, /* the types before RP_FIELD_TEXT are enums, written as words */
 	RP_FIELD_MODE,
 	RP_FIELD_EVENT,
 	RP_FIELD_SCOPE,
+	RP_FIELD_METHOD,
+	RP_FIELD_STATE, /* of a sample, not of an origin */
 	RP_FIELD_TEXT,
 	RP_FIELD_NUMBER, /* a sum has it if all its parts agree */
 	RP_FIELD_AMOUNT, /* a sum has the sum */
 	RP_FIELD_MOMENT, /* a sum has the earliest */
+	RP_FIELD_SLICES, /* rp_slices_unite() sets it for a sum */
 };
 
 struct rp_field {
 	char key[16];
 	enum rp_field_type type;
-	size_t offset, size;
+	uint16_t offset, size;
+	bool is_fact; /* format 1 lacks it, and its line begins with "fact" */
 };
 
 /* Returns NULL past the last one. */

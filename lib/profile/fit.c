@@ -5,7 +5,7 @@
 #include "lib/map/compose.h"
 #include "profile.h"
 
-/* By so many symbols a raw profile knows its map again. */
+/* A raw profile keeps this many symbols, to check that it is later given the same map. */
 #define FEW_SYMBOLS 16
 
 /* With retbleed=stuff, one instruction starts 9 or 10 bytes before each function. */
@@ -30,20 +30,6 @@ static size_t busy_places(const struct rp_profile *profile)
 	return counts->busy;
 }
 
-/* Searches forward in growing strides, since the next busy bin is usually near the last one. */
-static size_t locate_from(const struct rp_map *map, size_t symbol, uint64_t position)
-{
-	size_t stride = 1;
-
-	for (; symbol + stride < map->count && map->symbols[symbol + stride].at <= position;
-	     stride *= 2)
-		symbol += stride;
-	while (stride /= 2)
-		if (symbol + stride < map->count && map->symbols[symbol + stride].at <= position)
-			symbol += stride;
-	return symbol;
-}
-
 static bool has_prefix(const struct rp_map *map, size_t symbol)
 {
 	return map->symbols[symbol].length >= strlen(RP_PREFIX) &&
@@ -61,7 +47,7 @@ static int check_padding(const struct rp_profile *profile, const struct rp_map *
 			       high = bin_start(profile, i) + (UINT64_C(1) << profile->shift);
 		uint64_t end;
 
-		symbol = locate_from(map, symbol, low);
+		symbol = rp_map_locate_from(map, symbol, low);
 		end = rp_map_symbol_end(map, symbol);
 
 		/* The other bins of a function need no look. */

@@ -117,138 +117,105 @@ static int check(const struct rp_profile *profile, const struct rp_profile *othe
 	return check_symbols(profile, other, err);
 }
 
-/* What is to replace parts of a profile, made ready first so that a failure changes nothing. */
-struct update {
-	struct rp_map *symbols; /* NULL if they stay */
-	struct rp_move *moves;	/* one for each of the other's segments */
-	struct rp_counts counts;
-	struct rp_evidence *evidence; /* NULL if it stays */
-};
-
-static int unite_symbols(struct update *update, const struct rp_profile *profile,
-			 const struct rp_profile *other, struct rp_error *err)
+/* Makes the map of both profiles' symbols, unless the first one's can stay. */
+static int unite_symbols(const struct rp_profile *profile, const struct rp_profile *other,
+			 struct rp_map **symbols, struct rp_move **moves, struct rp_error *err)
 {
 	if (!profile->symbols || !other->symbols || (!profile->complete && !other->complete))
 		return 0;
-	update->moves = rp_alloc(other->symbols->segment_count, sizeof(*update->moves), err);
-	if (!update->moves)
-		return -1;
-	update->symbols = rp_map_unite(profile->symbols, other->symbols, update->moves, err);
-	return update->symbols ? 0 : -1;
+	*moves = rp_alloc(other->symbols->segment_count, sizeof(**moves), err);
+	if (*moves)
+		*symbols = rp_map_unite(profile->symbols, other->symbols, *moves, err);
+	return *symbols ? 0 : -1;
 }
 
-static struct rp_evidence *copy_evidence(const struct rp_profile *from, struct rp_error *err)
+/* Gives the profile the counts and the symbols, if any, and hands back its old ones to be freed. */
+static void exchange(struct rp_profile *profile, const struct rp_profile *other,
+		     struct rp_counts *counts, struct rp_map **symbols)
 {
-	const char *path = from->evidence ? from->evidence->path : from->path;
-	struct rp_evidence *copy = rp_alloc(1, sizeof(*copy) + strlen(path) + 1, err);
+	const struct rp_counts old_counts = profile->counts;
+	struct rp_map *old_symbols = profile->symbols;
 
-	if (!copy)
-		return NULL;
-	copy->origin = from->evidence ? from->evidence->origin : from->origin;
-	memcpy(copy->path, path, strlen(path) + 1);
-	return copy;
-}
-
-static bool knows_mode(const struct rp_profile *profile)
-{
-	return profile->evidence || profile->origin.mode != RP_MODE_UNKNOWN;
-}
-
-static int keep_evidence(struct update *update, const struct rp_profile *sum,
-			 const struct rp_profile *other, struct rp_error *err)
-{
-	if (sum->evidence || (!knows_mode(sum) && !knows_mode(other)))
-		return 0;
-	update->evidence = copy_evidence(knows_mode(sum) ? sum : other, err);
-	return update->evidence ? 0 : -1;
-}
-
-/* The stacks are added last, since that cannot be undone. */
-static int add_ticks(struct update *update, struct rp_profile *sum, const struct rp_profile *other,
-		     struct rp_error *err)
-{
-	struct rp_counts moved = { 0 };
-	struct rp_moves moves;
-	int rc;
-
-	if (!sum->samples)
-		return add_counts(&update->counts, &sum->counts, &other->counts, err);
-	moves = (struct rp_moves){ update->moves, other->symbols->segment_count };
-	rc = rp_samples_count(other->samples, moves, &moved, err);
-	if (!rc)
-		rc = add_counts(&update->counts, &sum->counts, &moved, err);
-	if (!rc)
-		rc = rp_samples_add(sum->samples, other->samples, moves, NULL, err);
-	rp_counts_free(&moved);
-	return rc;
-}
-
-/* Swaps, so that the update is left with whatever has to be freed. */
-static void apply(struct update *update, struct rp_profile *profile, const struct rp_profile *other)
-{
-	const struct update fresh = *update;
-
-	update->counts = profile->counts;
-	profile->counts = fresh.counts;
-	if (fresh.symbols) {
-		update->symbols = profile->symbols;
-		profile->symbols = fresh.symbols;
-	}
-	if (fresh.evidence) {
-		update->evidence = NULL;
-		profile->evidence = fresh.evidence;
+	profile->counts = *counts;
+	*counts = old_counts;
+	if (*symbols) {
+		profile->symbols = *symbols;
+		*symbols = old_symbols;
 	}
 	profile->complete &= other->complete;
 	profile->forced |= other->forced;
 }
 
-static void free_update(struct update *update)
+/* Adds the other's samples to the sum's table, and makes the histogram of the result. */
+static int add_samples(struct rp_profile *sum, const struct rp_profile *other,
+		       const struct rp_move *items, struct rp_counts *counts, struct rp_error *err)
 {
-	rp_map_free(update->symbols);
-	rp_counts_free(&update->counts);
-	free(update->moves);
-	free(update->evidence);
+	const struct rp_moves moves = { items, other->symbols->segment_count };
+	struct rp_labels *relabel = NULL;
+	struct rp_counts moved = { 0 };
+	int rc = -1;
+
+	if (rp_profile_count(other, moves, sum->origin.shows_waits, &moved, err) ||
+	    add_counts(counts, &sum->counts, &moved, err) || rp_samples_limit(sum->samples, err))
+		goto out;
+	relabel = rp_slices_unite(sum, other, err);
+	if (relabel)
+		rc = rp_samples_add(sum->samples, other->samples, moves, relabel, err);
+out:
+	rp_counts_free(&moved);
+	free(relabel);
+	return rc;
 }
 
+/* All that can fail is made first, so that a failure leaves the sum with the ticks that it had. */
 int rp_profile_add(struct rp_profile *sum, const struct rp_profile *other, struct rp_error *err)
 {
-	struct update update = { 0 };
+	struct rp_counts counts = { 0 };
+	struct rp_map *symbols = NULL;
+	struct rp_move *moves = NULL;
 	int rc = -1;
 
 	if (check(sum, other, RP_TO_ADD, err))
 		return -1;
-	if (rp_profile_all(sum) >= UINT64_MAX - rp_profile_all(other))
+	if (rp_profile_all(sum) >= UINT64_MAX - rp_profile_all(other) ||
+	    (sum->samples && sum->samples->wait_ns >= UINT64_MAX - other->samples->wait_ns))
 		return rp_fail(err, RP_ERROR_INPUT, "%s: takes the sum past 64 bits", other->path);
-	if (unite_symbols(&update, sum, other, err) == 0 &&
-	    keep_evidence(&update, sum, other, err) == 0 &&
-	    add_ticks(&update, sum, other, err) == 0) {
-		apply(&update, sum, other);
-		rp_origin_add(&sum->origin, &other->origin);
-		rc = 0;
-	}
-	free_update(&update);
-	return rc;
-}
+	if (!sum->evidence) {
+		struct rp_evidence *evidence = rp_alloc(1, sizeof(*evidence), err);
 
-static int copy_ticks(struct rp_profile *copy, const struct rp_profile *profile,
-		      struct rp_error *err)
-{
-	if (add_counts(&copy->counts, &profile->counts, &(struct rp_counts){ 0 }, err))
-		return -1;
-	if (profile->samples &&
-	    rp_samples_add(copy->samples, profile->samples, (struct rp_moves){ 0 }, NULL, err))
-		return -1;
-	if (!profile->evidence)
-		return 0;
-	copy->evidence = copy_evidence(profile, err);
-	return copy->evidence ? 0 : -1;
+		if (!evidence)
+			return -1;
+		rp_evidence_add(evidence, sum);
+		sum->evidence = evidence;
+	}
+	if (unite_symbols(sum, other, &symbols, &moves, err))
+		goto out;
+	if (sum->samples)
+		rc = add_samples(sum, other, moves, &counts, err);
+	else
+		rc = add_counts(&counts, &sum->counts, &other->counts, err);
+	if (rc)
+		goto out;
+	rp_evidence_add(sum->evidence, other);
+	exchange(sum, other, &counts, &symbols);
+	rp_origin_add(&sum->origin, &other->origin);
+	if (!sum->ranges.of[RP_RANGE_SCHEDULER].count)
+		sum->ranges = other->ranges;
+out:
+	rp_map_free(symbols);
+	rp_counts_free(&counts);
+	free(moves);
+	return rc;
 }
 
 struct rp_profile *rp_profile_copy(const struct rp_profile *profile, struct rp_error *err)
 {
 	struct rp_profile *copy = rp_profile_like(profile, err);
 
-	if (copy && copy_ticks(copy, profile, err) == 0)
+	if (copy &&
+	    add_counts(&copy->counts, &profile->counts, &(struct rp_counts){ 0 }, err) == 0 &&
+	    (!profile->samples || rp_samples_add(copy->samples, profile->samples,
+						 (struct rp_moves){ 0 }, NULL, err) == 0))
 		return copy;
 	rp_profile_free(copy);
 	return NULL;
@@ -269,17 +236,21 @@ struct rp_profile *rp_profile_since(const struct rp_profile *later,
 				    const struct rp_profile *earlier, struct rp_error *err)
 {
 	struct rp_profile *difference = NULL;
-	struct update update = { 0 };
+	struct rp_counts counts = { 0 };
+	struct rp_map *symbols = NULL;
+	struct rp_move *moves = NULL;
 
 	if (check(later, earlier, RP_TO_SUBTRACT, err) == 0 &&
-	    unite_symbols(&update, later, earlier, err) == 0 &&
-	    subtract_counts(&update.counts, later, earlier, SUBTRACT, err) == 0)
+	    unite_symbols(later, earlier, &symbols, &moves, err) == 0 &&
+	    subtract_counts(&counts, later, earlier, SUBTRACT, err) == 0)
 		difference = rp_profile_like(later, err);
 	if (difference) {
-		apply(&update, difference, earlier);
+		exchange(difference, earlier, &counts, &symbols);
 		rp_origin_subtract(&difference->origin, &earlier->origin);
 	}
-	free_update(&update);
+	rp_map_free(symbols);
+	rp_counts_free(&counts);
+	free(moves);
 	return difference;
 }
 

@@ -4,21 +4,54 @@
 #include "fields.h"
 #include "profile.h"
 
-#define FIELD(member, type)                                                   \
-	{                                                                     \
-#member, RP_FIELD_##type, offsetof(struct rp_origin, member), \
-			sizeof(((struct rp_origin *)0)->member)               \
-	}
+#define PLACE(member) offsetof(struct rp_origin, member), sizeof(((struct rp_origin *)0)->member)
+
+/* clang-format off */
+#define FIELD(member, type) { #member, RP_FIELD_##type, PLACE(member), false }
+#define FACT(member, type) { #member, RP_FIELD_##type, PLACE(member), true }
+/* clang-format on */
 
 static const struct rp_field fields[] = {
-	FIELD(source, SOURCE),	     FIELD(mode, MODE),		 FIELD(event, EVENT),
-	FIELD(scope, SCOPE),	     FIELD(tick_ns, NUMBER),	 FIELD(tick_cycles, NUMBER),
-	FIELD(start_ns, MOMENT),     FIELD(duration_ns, AMOUNT), FIELD(runs, AMOUNT),
-	FIELD(cpus, NUMBER),	     FIELD(kernel_ns, AMOUNT),	 FIELD(user_ns, AMOUNT),
-	FIELD(idle_ns, AMOUNT),	     FIELD(lost, AMOUNT),	 FIELD(throttled, AMOUNT),
-	FIELD(unsampled_ns, AMOUNT), FIELD(shortened, AMOUNT),	 FIELD(missing, AMOUNT),
-	FIELD(command, TEXT),	     FIELD(choice, TEXT),	 FIELD(release, TEXT),
-	FIELD(build_id, TEXT),	     FIELD(boot, TEXT),
+	FIELD(source, SOURCE),
+	FIELD(mode, MODE),
+	FIELD(event, EVENT),
+	FIELD(scope, SCOPE),
+	FIELD(tick_ns, NUMBER),
+	FIELD(tick_cycles, NUMBER),
+	FIELD(start_ns, MOMENT),
+	FIELD(duration_ns, AMOUNT),
+	FIELD(runs, AMOUNT),
+	FIELD(cpus, NUMBER),
+	FIELD(kernel_ns, AMOUNT),
+	FIELD(user_ns, AMOUNT),
+	FIELD(idle_ns, AMOUNT),
+	FIELD(lost, AMOUNT),
+	FIELD(throttled, AMOUNT),
+	FIELD(unsampled_ns, AMOUNT),
+	FIELD(shortened, AMOUNT),
+	FIELD(missing, AMOUNT),
+	FIELD(command, TEXT),
+	FIELD(choice, TEXT),
+	FIELD(release, TEXT),
+	FIELD(build_id, TEXT),
+	FIELD(boot, TEXT),
+	FACT(method, METHOD),
+	FACT(steal_ns, AMOUNT),
+	FACT(guest_ns, AMOUNT),
+	FACT(unaccounted_ns, AMOUNT),
+	FACT(irq_ns, AMOUNT),
+	FACT(softirq_ns, AMOUNT),
+	FACT(iowait_ns, AMOUNT),
+	FACT(status, NUMBER),
+	FACT(command_cpu_ns, AMOUNT),
+	FACT(cut_short, AMOUNT),
+	FACT(series, NUMBER),
+	FACT(switches, AMOUNT),
+	FACT(lost_switches, AMOUNT),
+	FACT(wait_gap_ns, AMOUNT),
+	FACT(slices, SLICES),
+	FACT(slice_ns, SLICES),
+	FACT(slices_from_ns, SLICES),
 };
 
 const struct rp_field *rp_origin_field(size_t index)
@@ -33,6 +66,8 @@ const char *rp_field_word(enum rp_field_type type, int value)
 		[RP_FIELD_MODE] = { "off", "cpu", "schedule", "sleep", "kvm" },
 		[RP_FIELD_EVENT] = { "cpu-clock", "cycles" },
 		[RP_FIELD_SCOPE] = { "machine", "command", "processes", "mixed" },
+		[RP_FIELD_METHOD] = { "none", "per-task", "per-cpu" },
+		[RP_FIELD_STATE] = { "running", "blocked", "sleeping", "preempted", "waiting" },
 	};
 
 	if (value < 0 || (size_t)value >= ARRAY_SIZE(words[0]) || !words[type][value][0])
@@ -67,6 +102,16 @@ const char *rp_scope_name(enum rp_scope scope)
 	return name_of(RP_FIELD_SCOPE, (int)scope);
 }
 
+const char *rp_method_name(enum rp_method method)
+{
+	return name_of(RP_FIELD_METHOD, (int)method);
+}
+
+const char *rp_state_name(enum rp_state state)
+{
+	return name_of(RP_FIELD_STATE, (int)state);
+}
+
 void rp_origin_init(struct rp_origin *origin)
 {
 	*origin = (struct rp_origin){ .mode = RP_MODE_UNKNOWN };
@@ -87,28 +132,48 @@ static uint64_t sum_of(enum rp_field_type type, uint64_t a, uint64_t b)
 	return a == b ? a : RP_NOT_KNOWN;
 }
 
+/* The sum of two gaps. One that is known stays so, whatever the other run may lack. */
+static uint64_t sum_of_gaps(uint64_t a, uint64_t b)
+{
+	if (!rp_or_zero(a) && !rp_or_zero(b))
+		return rp_max(a, b);
+	return sum_of(RP_FIELD_AMOUNT, rp_or_zero(a), rp_or_zero(b));
+}
+
 void rp_origin_add(struct rp_origin *sum, const struct rp_origin *other)
 {
-	const uint64_t missing = sum->missing;
+	const struct rp_origin before = *sum;
 
-	if (sum->mode != other->mode)
-		sum->mode = RP_MODE_UNKNOWN;
-	if (sum->scope != other->scope || strcmp(sum->choice, other->choice) != 0)
-		sum->scope = RP_SCOPE_MIXED;
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		void *ours = (char *)sum + fields[i].offset;
 		const void *theirs = (const char *)other + fields[i].offset;
 
 		if (fields[i].type == RP_FIELD_TEXT && strcmp(ours, theirs) != 0)
 			memset(ours, 0, fields[i].size);
-		if (fields[i].type >= RP_FIELD_NUMBER)
+		if (fields[i].type >= RP_FIELD_NUMBER && fields[i].type != RP_FIELD_SLICES)
 			*(uint64_t *)ours = sum_of(fields[i].type, *(const uint64_t *)ours,
 						   *(const uint64_t *)theirs);
 	}
+	if (before.mode != other->mode)
+		sum->mode = RP_MODE_UNKNOWN;
+	if (before.scope != other->scope || strcmp(before.choice, other->choice) != 0)
+		sum->scope = RP_SCOPE_MIXED;
+	if (before.method == RP_METHOD_NONE)
+		sum->method = other->method;
 
-	/* Ticks that are known to be missing stay so, whatever the other run may lack. */
-	if (sum->missing == RP_NOT_KNOWN && rp_min(missing, other->missing))
-		sum->missing = rp_min(missing, other->missing);
+	/* The intervals of one recording are one long run. */
+	if (sum->series != RP_NOT_KNOWN)
+		sum->runs = before.runs;
+	if (before.status == RP_NOT_KNOWN || other->status == RP_NOT_KNOWN)
+		sum->status = rp_min(before.status, other->status);
+	else if (before.status != other->status)
+		sum->status = RP_STATUS_MIXED;
+	sum->missing = sum_of_gaps(before.missing, other->missing);
+	sum->lost = sum_of_gaps(before.lost, other->lost);
+	sum->throttled = sum_of_gaps(before.throttled, other->throttled);
+	sum->steal_ns = sum_of_gaps(before.steal_ns, other->steal_ns);
+	sum->unaccounted_ns = sum_of_gaps(before.unaccounted_ns, other->unaccounted_ns);
+	sum->cut_short = sum_of_gaps(before.cut_short, other->cut_short);
 }
 
 void rp_origin_subtract(struct rp_origin *later, const struct rp_origin *earlier)
@@ -121,76 +186,77 @@ void rp_origin_subtract(struct rp_origin *later, const struct rp_origin *earlier
 	later->runs = 1;
 }
 
-struct witness {
-	const struct rp_origin *origin;
-	const char *path;
-};
-
-static struct witness witness_of(const struct rp_profile *profile)
+void rp_evidence_add(struct rp_evidence *evidence, const struct rp_profile *profile)
 {
-	if (profile->evidence)
-		return (struct witness){ &profile->evidence->origin, profile->evidence->path };
-	return (struct witness){ &profile->origin, profile->path };
+	const struct rp_origin *origin = &profile->origin;
+	char tick[32] = "";
+	const char *values[RP_IDENTITIES] = {
+		[RP_IDENTITY_MODE] = rp_field_word(RP_FIELD_MODE, origin->mode),
+		[RP_IDENTITY_SOURCE] = rp_source_name(origin->source),
+		[RP_IDENTITY_EVENT] = rp_event_name(origin->event),
+		[RP_IDENTITY_METHOD] = origin->method ? rp_method_name(origin->method) : NULL,
+		[RP_IDENTITY_TICK] = tick,
+		[RP_IDENTITY_BUILD_ID] = origin->build_id,
+		[RP_IDENTITY_RELEASE] = origin->release,
+	};
+
+	if (origin->tick_ns != RP_NOT_KNOWN)
+		snprintf(tick, sizeof(tick), "%" PRIu64 " ns", origin->tick_ns);
+	else if (origin->tick_cycles != RP_NOT_KNOWN)
+		snprintf(tick, sizeof(tick), "%" PRIu64 " cycles", origin->tick_cycles);
+	for (size_t i = 0; i < RP_IDENTITIES; i++) {
+		if (evidence->of[i].value[0])
+			continue;
+		if (profile->evidence) {
+			evidence->of[i] = profile->evidence->of[i];
+		} else if (values[i]) {
+			snprintf(evidence->of[i].value, sizeof(evidence->of[i].value), "%s",
+				 values[i]);
+			snprintf(evidence->of[i].path, sizeof(evidence->of[i].path), "%s",
+				 profile->path);
+		}
+	}
 }
 
 /* Fails if both values are known, and differ. */
-static int check_text(const struct witness both[2], const char *what, const char *first,
-		      const char *second, struct rp_error *err)
+static int check_same(const char *what, const char *path, const char *value, const char *other_path,
+		      const char *other_value, struct rp_error *err)
 {
-	if (!*first || !*second || strcmp(first, second) == 0)
+	if (!*value || !*other_value || strcmp(value, other_value) == 0)
 		return 0;
-	return rp_fail(err, RP_ERROR_MISMATCH, "%s: its %s is %s, but that of %s is %s",
-		       both[1].path, what, second, both[0].path, first);
-}
-
-static const char *mode_text(const struct rp_origin *origin)
-{
-	return origin->mode == RP_MODE_UNKNOWN ? "" : rp_mode_name(origin->mode);
-}
-
-static const char *tick_text(const struct rp_origin *origin, char *text, size_t size)
-{
-	if (origin->tick_ns != RP_NOT_KNOWN)
-		snprintf(text, size, "%" PRIu64 " ns", origin->tick_ns);
-	else if (origin->tick_cycles != RP_NOT_KNOWN)
-		snprintf(text, size, "%" PRIu64 " cycles", origin->tick_cycles);
-	else
-		*text = '\0';
-	return text;
-}
-
-static int check_snapshots(const struct witness both[2], struct rp_error *err)
-{
-	for (size_t i = 0; i < 2; i++)
-		if (both[i].origin->duration_ns != RP_NOT_KNOWN ||
-		    both[i].origin->source != RP_SOURCE_BUFFER)
-			return rp_fail(err, RP_ERROR_MISMATCH,
-				       "%s: it is an interval, so it and %s are not two snapshots",
-				       both[i].path, both[1 - i].path);
-	return check_text(both, "boot", both[0].origin->boot, both[1].origin->boot, err);
+	return rp_fail(err, RP_ERROR_MISMATCH, "%s: its %s is %s, but that of %s is %s", other_path,
+		       what, other_value, path, value);
 }
 
 int rp_origins_check(const struct rp_profile *profile, const struct rp_profile *other,
 		     enum rp_purpose purpose, struct rp_error *err)
 {
-	const struct witness both[2] = { witness_of(profile), witness_of(other) };
-	const struct rp_origin *a = both[0].origin, *b = both[1].origin;
-	char a_tick[32], b_tick[32];
+	static const char names[RP_IDENTITIES][16] = {
+		"mode", "source", "event", "sampling method", "tick", "build ID", "kernel release"
+	};
+	const struct rp_profile *const both[] = { profile, other };
+	struct rp_evidence ours = { 0 }, theirs = { 0 };
+	size_t count = profile->forced || other->forced ? RP_IDENTITY_BUILD_ID : RP_IDENTITIES;
 
-	if (check_text(both, "mode", mode_text(a), mode_text(b), err))
-		return -1;
 	if (purpose == RP_TO_COMPARE)
+		count = RP_IDENTITY_MODE + 1;
+	rp_evidence_add(&ours, profile);
+	rp_evidence_add(&theirs, other);
+	for (size_t i = 0; i < count; i++)
+		if (check_same(names[i], ours.of[i].path, ours.of[i].value, theirs.of[i].path,
+			       theirs.of[i].value, err))
+			return -1;
+	if (profile->origin.shows_waits != other->origin.shows_waits)
+		return rp_fail(err, RP_ERROR_MISMATCH, "of %s and %s, only one shows its waits",
+			       profile->path, other->path);
+	if (purpose != RP_TO_SUBTRACT)
 		return 0;
-	if (check_text(both, "source", rp_source_name(a->source), rp_source_name(b->source), err) ||
-	    check_text(both, "event", rp_event_name(a->event), rp_event_name(b->event), err) ||
-	    check_text(both, "tick", tick_text(a, a_tick, sizeof(a_tick)),
-		       tick_text(b, b_tick, sizeof(b_tick)), err))
-		return -1;
-	if (purpose == RP_TO_SUBTRACT && check_snapshots(both, err))
-		return -1;
-	if (profile->forced || other->forced)
-		return 0;
-	if (check_text(both, "build ID", a->build_id, b->build_id, err))
-		return -1;
-	return check_text(both, "kernel release", a->release, b->release, err);
+	for (size_t i = 0; i < 2; i++)
+		if (both[i]->origin.duration_ns != RP_NOT_KNOWN ||
+		    both[i]->origin.source != RP_SOURCE_BUFFER)
+			return rp_fail(err, RP_ERROR_MISMATCH,
+				       "%s: it is an interval, so it and %s are not two snapshots",
+				       both[i]->path, both[1 - i]->path);
+	return check_same("boot", profile->path, profile->origin.boot, other->path,
+			  other->origin.boot, err);
 }

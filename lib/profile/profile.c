@@ -1,7 +1,8 @@
-/* A profile's life. */
+/* Making and freeing profiles, and the histogram of a sampled one. */
 #include <stdlib.h>
 
 #include "lib/map/compose.h"
+#include "lib/map/roles.h"
 #include "profile.h"
 
 struct rp_profile *rp_profile_new(const char *path, struct rp_error *err)
@@ -27,31 +28,78 @@ int rp_profile_make_sampled(struct rp_profile *profile, struct rp_error *err)
 	return profile->samples ? 0 : -1;
 }
 
-static int imitate(struct rp_profile *profile, const struct rp_profile *model, struct rp_error *err)
+struct rp_profile *rp_profile_like(const struct rp_profile *model, struct rp_error *err)
 {
+	struct rp_profile *profile = rp_profile_new(model->path, err);
+
+	if (!profile)
+		return NULL;
 	profile->shape = model->shape;
 	profile->shape.path = profile->path;
 	profile->shift = model->shift;
 	profile->swapped = model->swapped;
 	profile->forced = model->forced;
 	profile->origin = model->origin;
+	profile->ranges = model->ranges;
 	profile->complete = model->complete;
 	if (model->samples && rp_profile_make_sampled(profile, err))
-		return -1;
-	if (!model->symbols)
-		return 0;
-	profile->symbols = rp_map_copy(model->symbols, err);
-	return profile->symbols ? 0 : -1;
-}
-
-struct rp_profile *rp_profile_like(const struct rp_profile *model, struct rp_error *err)
-{
-	struct rp_profile *profile = rp_profile_new(model->path, err);
-
-	if (profile && imitate(profile, model, err) == 0)
-		return profile;
+		goto fail;
+	if (model->evidence) {
+		profile->evidence = rp_alloc(1, sizeof(*profile->evidence), err);
+		if (!profile->evidence)
+			goto fail;
+		*profile->evidence = *model->evidence;
+	}
+	if (model->symbols) {
+		profile->symbols = rp_map_copy(model->symbols, err);
+		if (!profile->symbols)
+			goto fail;
+	}
+	return profile;
+fail:
 	rp_profile_free(profile);
 	return NULL;
+}
+
+uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_error *err)
+{
+	const struct rp_samples *samples = profile->samples;
+	const struct rp_map *map = profile->symbols;
+	uint32_t *roles = rp_alloc_indexes(map->count + 1, err);
+	uint32_t *owners = roles ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : NULL;
+
+	for (uint32_t i = 0; owners && i < rp_table_count(&samples->frames); i++) {
+		const size_t symbol = rp_map_cover(map, rp_frame_position(samples, i));
+		const uint32_t caller = rp_frame_caller(samples, i);
+		struct rp_span unused;
+
+		if (roles[symbol] == RP_NONE)
+			roles[symbol] = rp_role_of(map, &profile->ranges, symbol, &unused);
+		owners[i] =
+			roles[symbol] == RP_ROLE_PLUMBING && caller != RP_NONE ? owners[caller] : i;
+	}
+	free(roles);
+	return owners;
+}
+
+int rp_profile_count(const struct rp_profile *profile, struct rp_moves moves, bool waits,
+		     struct rp_counts *counts, struct rp_error *err)
+{
+	uint32_t *owners = waits ? rp_profile_wait_owners(profile, err) : NULL;
+	int rc = -1;
+
+	if (owners || !waits)
+		rc = rp_samples_count(profile->samples, moves, owners, counts, err);
+	free(owners);
+	return rc;
+}
+
+void rp_profile_set_ending(struct rp_profile *profile, const struct rp_ending *ending)
+{
+	profile->origin.status = ending->status;
+	profile->origin.command_cpu_ns = ending->command_cpu_ns;
+	profile->origin.cut_short = ending->cut_short;
+	profile->origin.series = ending->series;
 }
 
 void rp_profile_free(struct rp_profile *profile)

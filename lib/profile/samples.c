@@ -45,6 +45,14 @@ static uint32_t moved(struct rp_moves moves, uint32_t position)
 	return (uint32_t)(move->to + position - move->from);
 }
 
+void rp_samples_move(struct rp_samples *samples, struct rp_moves moves)
+{
+	rp_table_drop_slots(&samples->frames);
+	for (uint32_t i = 0; i < rp_table_count(&samples->frames); i++)
+		rp_table_at(&samples->frames, i)->key = rp_key(
+			rp_frame_caller(samples, i), moved(moves, rp_frame_position(samples, i)));
+}
+
 /* Returns the index in `to` of each label set of `from`, with RP_NONE for one that is dropped. */
 static uint32_t *add_labels(struct rp_samples *to, const struct rp_samples *from,
 			    const struct rp_labels *relabel, struct rp_error *err)
@@ -107,47 +115,160 @@ static uint32_t *add_frames(struct rp_samples *to, const struct rp_samples *from
 	return frames;
 }
 
+int rp_samples_add_wait(struct rp_samples *samples, uint32_t row, struct rp_wait_time time,
+			struct rp_error *err)
+{
+	struct rp_wait_time *sum;
+
+	if (rp_buffer_extend(&samples->waits, (row + 1) * sizeof(*sum), err))
+		return -1;
+	sum = (struct rp_wait_time *)samples->waits.data + row;
+	sum->ns += time.ns;
+	sum->longest_ns = rp_max(sum->longest_ns, time.longest_ns);
+	samples->wait_ns += time.ns;
+	return 0;
+}
+
+/* Adds the rows under their new label sets, and under their new frames unless that is NULL. */
+static int add_rows(struct rp_samples *to, const struct rp_samples *from, const uint32_t *sets,
+		    const uint32_t *frames, struct rp_error *err)
+{
+	const uint32_t count = rp_table_count(&from->rows);
+	const size_t most_waits = (rp_table_count(&to->rows) + count) * sizeof(struct rp_wait_time);
+
+	/* With room for all, no row can fail. */
+	if (rp_table_reserve(&to->rows, count, err) ||
+	    (from->wait_ns && rp_buffer_reserve(&to->waits, most_waits - to->waits.used, err)))
+		return -1;
+	for (uint32_t i = 0; i < count; i++) {
+		const struct rp_sample sample = rp_sample_at(from, i);
+		const uint32_t frame = frames ? frames[sample.frame] : sample.frame;
+		uint32_t row;
+
+		if (sets[sample.labels] == RP_NONE || (!sample.count && !rp_wait_at(from, i).ns))
+			continue;
+		row = rp_table_put(&to->rows, rp_key(frame, sets[sample.labels]));
+		rp_table_at(&to->rows, row)->value += sample.count;
+		if (rp_wait_at(from, i).ns)
+			rp_samples_add_wait(to, row, rp_wait_at(from, i), err);
+	}
+	return 0;
+}
+
 int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_moves moves,
 		   const struct rp_labels *relabel, struct rp_error *err)
 {
-	uint32_t *sets = add_labels(to, from, relabel, err), *frames = NULL;
-	int rc = -1;
+	uint32_t *sets = add_labels(to, from, relabel, err);
+	uint32_t *frames = sets ? add_frames(to, from, moves, sets, err) : NULL;
+	const int rc = frames ? add_rows(to, from, sets, frames, err) : -1;
 
-	if (!sets || rp_table_reserve(&to->rows, rp_table_count(&from->rows), err))
-		goto out;
-	frames = add_frames(to, from, moves, sets, err);
-	if (!frames)
-		goto out;
-	for (uint32_t i = 0; i < rp_table_count(&from->rows); i++) {
-		const struct rp_sample sample = rp_sample_at(from, i);
-		uint32_t row;
-
-		if (sets[sample.labels] == RP_NONE)
-			continue;
-		row = rp_table_put(&to->rows, rp_key(frames[sample.frame], sets[sample.labels]));
-		rp_table_at(&to->rows, row)->value += sample.count;
-	}
-	rc = 0;
-out:
 	free(sets);
 	free(frames);
 	return rc;
 }
 
+int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relabel,
+		       struct rp_error *err)
+{
+	struct rp_samples fresh = { 0 };
+	uint32_t *sets = add_labels(&fresh, samples, relabel, err);
+
+	if (!sets || add_rows(&fresh, samples, sets, NULL, err)) {
+		rp_samples_clear(&fresh);
+		free(sets);
+		return -1;
+	}
+	fresh.frames = samples->frames;
+	samples->frames = (struct rp_table){ 0 };
+	rp_samples_clear(samples);
+	*samples = fresh;
+	free(sets);
+	return 0;
+}
+
+/* Keeps the `most` largest values of a text label. A CPU sample counts as a millisecond. */
+static int merge_smallest(struct rp_samples *samples, enum rp_label label, uint32_t most,
+			  struct rp_error *err)
+{
+	struct rp_table weights = { 0 }; /* key: a value of the label; after the sort, its weight */
+	struct rp_labels *relabel = NULL;
+	uint32_t *values = NULL, merged;
+	int rc = -1;
+
+	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++) {
+		const uint32_t value =
+			rp_labels_at(samples, rp_sample_at(samples, i).labels)->of[label];
+		struct rp_pair *weight = rp_table_get(&weights, value, err);
+
+		if (!weight)
+			goto out;
+		weight->value += rp_sample_weight(samples, i, false) * RP_NS_PER_MS +
+				 rp_sample_weight(samples, i, true);
+	}
+	if (rp_table_count(&weights) <= most + 1) {
+		rc = 0;
+		goto out;
+	}
+	for (uint32_t i = 0; i < rp_table_count(&weights); i++) {
+		struct rp_pair *pair = rp_table_at(&weights, i);
+
+		*pair = (struct rp_pair){ pair->value, pair->key };
+	}
+	merged = rp_names_put(&samples->names, RP_MERGED, strlen(RP_MERGED), err);
+	if (merged == RP_NONE || rp_table_sort(&weights, err))
+		goto out;
+	values = rp_alloc_indexes(rp_names_count(&samples->names), err);
+	relabel = values ? rp_labels_copy(samples, err) : NULL;
+	if (!relabel)
+		goto out;
+	for (uint32_t i = rp_table_count(&weights) - most; i < rp_table_count(&weights); i++)
+		if (rp_table_at(&weights, i)->value != RP_NONE)
+			values[rp_table_at(&weights, i)->value] = 0;
+	for (uint32_t i = 0; i < rp_labels_count(samples); i++)
+		if (relabel[i].of[label] != RP_NONE && values[relabel[i].of[label]] == RP_NONE)
+			relabel[i].of[label] = merged;
+	rc = rp_samples_relabel(samples, relabel, err);
+out:
+	rp_table_free(&weights);
+	free(values);
+	free(relabel);
+	return rc;
+}
+
+int rp_samples_limit(struct rp_samples *samples, struct rp_error *err)
+{
+	static const uint32_t most[RP_TEXT_LABELS] = {
+		[RP_LABEL_TASK] = 65536,
+		[RP_LABEL_PROCESS] = 1000,
+		[RP_LABEL_CGROUP] = 1000,
+	};
+
+	for (enum rp_label label = 0; label < RP_TEXT_LABELS; label++)
+		if (rp_names_count(&samples->names) > most[label] &&
+		    merge_smallest(samples, label, most[label], err))
+			return -1;
+	return 0;
+}
+
 int rp_samples_count(const struct rp_samples *samples, struct rp_moves moves,
-		     struct rp_counts *counts, struct rp_error *err)
+		     const uint32_t *owners, struct rp_counts *counts, struct rp_error *err)
 {
 	struct rp_table leaves = { 0 };
 	int rc = -1;
 
 	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++) {
-		const struct rp_sample sample = rp_sample_at(samples, i);
-		const uint32_t position = moved(moves, rp_frame_position(samples, sample.frame));
-		struct rp_pair *leaf = rp_table_get(&leaves, position, err);
+		const uint32_t frame = rp_sample_at(samples, i).frame;
+		const uint32_t position =
+			rp_frame_position(samples, owners ? owners[frame] : frame);
+		const uint64_t weight = rp_sample_weight(samples, i, owners);
+		struct rp_pair *leaf;
 
+		if (!weight)
+			continue;
+		leaf = rp_table_get(&leaves, moved(moves, position), err);
 		if (!leaf)
 			goto out;
-		leaf->value += sample.count;
+		leaf->value += weight;
 	}
 	if (rp_table_sort(&leaves, err) || rp_counts_alloc(counts, rp_table_count(&leaves), err))
 		goto out;
@@ -170,6 +291,7 @@ void rp_samples_clear(struct rp_samples *samples)
 	rp_table_free(&samples->label_index);
 	rp_names_free(&samples->names);
 	free(samples->label_sets.data);
+	free(samples->waits.data);
 	*samples = (struct rp_samples){ 0 };
 }
 

@@ -16,9 +16,13 @@ struct rp_counts {
 /* The value of a text label is an index into the table's names, or RP_NONE if it is not known. */
 enum rp_label {
 	RP_LABEL_TASK,
+	RP_LABEL_PROCESS, /* "PID name" */
+	RP_LABEL_CGROUP,
 	RP_TEXT_LABELS,
 
 	RP_LABEL_CPU = RP_TEXT_LABELS,
+	RP_LABEL_STATE, /* an enum rp_state */
+	RP_LABEL_SLICE, /* of time; 0 if the origin has no slices */
 	RP_LABELS,
 };
 
@@ -27,8 +31,17 @@ struct rp_labels {
 	uint32_t of[RP_LABELS];
 };
 
+/* When a run has more slices of time than this, each two become one. */
+#define RP_MOST_SLICES 200
+
+/* The weight of a sample of waits. */
+struct rp_wait_time {
+	uint64_t ns, longest_ns;
+};
+
 /*
- * The model is pprof's: a sample is a stack and a set of labels, with a count.
+ * The model is pprof's: a sample is a stack and a set of labels, with a count and a weight. A CPU
+ * sample weighs one tick for each count, so only a sample of waits stores its weight.
  *
  * A stack is stored as its leaf frame, and a frame as its caller's frame and a position. Stacks
  * that begin alike therefore share frames, and a frame always comes after its caller. Each distinct
@@ -41,6 +54,8 @@ struct rp_samples {
 	struct rp_buffer label_sets; /* of struct rp_labels */
 	struct rp_table label_index; /* key: the hash of the label set with the same index */
 	struct rp_names names;
+	struct rp_buffer waits; /* a struct rp_wait_time for each row up to the last wait */
+	uint64_t wait_ns;	/* of all rows */
 };
 
 /* One row of the table. */
@@ -69,9 +84,27 @@ struct rp_labels *rp_labels_copy(const struct rp_samples *samples, struct rp_err
 int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_moves moves,
 		   const struct rp_labels *relabel, struct rp_error *err);
 
-/* Makes the histogram of the leaves. The caller frees it, also after a failure. */
+/* Replaces the label sets, and merges the rows that become equal. The frames keep their indexes. */
+int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relabel,
+		       struct rp_error *err);
+
+/* Translates the positions of all frames. */
+void rp_samples_move(struct rp_samples *samples, struct rp_moves moves);
+
+/* Merges the smallest processes, cgroups and tasks, if there are too many. */
+int rp_samples_limit(struct rp_samples *samples, struct rp_error *err);
+
+/* Adds time to a row of waits. */
+int rp_samples_add_wait(struct rp_samples *samples, uint32_t row, struct rp_wait_time time,
+			struct rp_error *err);
+
+/*
+ * Makes the histogram of the CPU samples' leaves. With `owners`, which maps each leaf to the frame
+ * that its waits are charged to, it is that of the waits. The caller frees it, also after a
+ * failure.
+ */
 int rp_samples_count(const struct rp_samples *samples, struct rp_moves moves,
-		     struct rp_counts *counts, struct rp_error *err);
+		     const uint32_t *owners, struct rp_counts *counts, struct rp_error *err);
 
 /* Frees the contents, and leaves the table empty. */
 void rp_samples_clear(struct rp_samples *samples);
@@ -95,6 +128,24 @@ static inline struct rp_sample rp_sample_at(const struct rp_samples *samples, ui
 	const struct rp_pair *pair = rp_table_at(&samples->rows, row);
 
 	return (struct rp_sample){ rp_high(pair->key), rp_low(pair->key), pair->value };
+}
+
+/* All zeroes for a CPU sample. A sample of waits has at least a nanosecond. */
+static inline struct rp_wait_time rp_wait_at(const struct rp_samples *samples, uint32_t row)
+{
+	if (row >= samples->waits.used / sizeof(struct rp_wait_time))
+		return (struct rp_wait_time){ 0 };
+	return ((const struct rp_wait_time *)samples->waits.data)[row];
+}
+
+/* A row's ticks, or its nanoseconds of waiting. A row of the other sort weighs 0. */
+static inline uint64_t rp_sample_weight(const struct rp_samples *samples, uint32_t row, bool waits)
+{
+	const uint64_t ns = rp_wait_at(samples, row).ns;
+
+	if (waits)
+		return ns;
+	return ns ? 0 : rp_sample_at(samples, row).count;
 }
 
 static inline uint32_t rp_labels_count(const struct rp_samples *samples)

@@ -122,14 +122,24 @@ int rp_tree_link(struct rp_tree *tree, struct rp_error *err)
 	return 0;
 }
 
-int rp_tree_of(struct rp_tree *tree, const struct rp_subject *subject, const uint32_t *functions,
+int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t *functions,
 	       struct rp_error *err)
 {
 	struct rp_stacks stacks;
-	int rc = rp_stacks_resolve(&stacks, subject, err);
+	int rc = -1;
 
-	if (!rc)
-		rc = rp_tree_add(tree, &stacks, functions, NULL, 0, err);
+	if (rp_stacks_resolve(&stacks, subject, err))
+		goto out;
+	if (subject->profile->origin.shows_waits) {
+		if (rp_stacks_trim(&stacks, err))
+			goto out;
+		subject->waits = rp_stacks_count_waits(&stacks, NULL,
+						       subject->map->count + RP_SPECIALS, err);
+		if (!subject->waits)
+			goto out;
+	}
+	rc = rp_tree_add(tree, &stacks, functions, NULL, 0, err);
+out:
 	rp_stacks_free(&stacks);
 	return rc ? -1 : rp_tree_link(tree, err);
 }
@@ -243,10 +253,13 @@ struct rp_cost *rp_tree_costs(const struct rp_tree *tree, size_t functions, stru
 }
 
 int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *callees,
-		  struct rp_buffer *edges, struct rp_error *err)
+		  const bool *skipped, struct rp_buffer *edges, struct rp_error *err)
 {
 	uint32_t *firsts = rp_alloc(first_group, sizeof(*firsts), err);
 	uint32_t functions[RP_TREE_DEPTH] = { RP_NONE }, calls[RP_TREE_DEPTH] = { 0 };
+	uint32_t callers[RP_TREE_DEPTH] = {
+		RP_NONE
+	};					    /* of the children of each node on the path */
 	uint32_t entered_by[RP_TREE_DEPTH] = { 0 }; /* the call before any direct recursion */
 	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
 	struct rp_table index = { 0 };
@@ -254,13 +267,15 @@ int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *
 
 	while (firsts && rp_walk_next(tree, &walk, true)) {
 		const uint32_t depth = walk.depth, callee = rp_node_function(tree, walk.node);
-		const struct rp_edge fresh = { .caller = functions[depth - 1], .callee = callee };
+		const struct rp_edge fresh = { .caller = callers[depth - 1], .callee = callee };
 		const uint64_t total = tree->links[walk.node].total;
 		struct rp_edge *list;
 		uint32_t call;
 
 		functions[depth] = callee < first_group ? callee : RP_NONE;
+		callers[depth] = skipped && skipped[callee] ? fresh.caller : functions[depth];
 		calls[depth] = RP_NONE;
+		entered_by[depth] = entered_by[depth - 1];
 		if (callee >= first_group || (callees && !callees[callee]))
 			continue;
 		if (rp_table_reserve(&index, 1, err))
@@ -274,7 +289,8 @@ int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *
 			list[call].ticks += total;
 		if (enter(functions, depth, callee, &firsts[callee]))
 			list[call].entering += total;
-		entered_by[depth] = fresh.caller == callee ? entered_by[depth - 1] : call;
+		if (fresh.caller != callee)
+			entered_by[depth] = call;
 		list[entered_by[depth]].own += rp_node_ticks(tree, walk.node);
 	}
 	if (firsts)

@@ -53,8 +53,11 @@ int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint
 /* Computes the totals, and links the nodes that have ticks. */
 int rp_tree_link(struct rp_tree *tree, struct rp_error *err);
 
-/* Builds and links the tree of a subject. The caller frees it, also after a failure. */
-int rp_tree_of(struct rp_tree *tree, const struct rp_subject *subject, const uint32_t *functions,
+/*
+ * Builds and links the tree of a subject's rows, and counts their waits if it shows those. The
+ * caller frees the tree, also after a failure.
+ */
+int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t *functions,
 	       struct rp_error *err);
 
 /* Turns the tree into that of one function's callers. Groups stay the children of the root. */
@@ -72,10 +75,11 @@ struct rp_cost *rp_tree_costs(const struct rp_tree *tree, size_t functions, stru
 
 /*
  * Appends a struct rp_edge for each call of the functions that are set in `callees`, or for NULL of
- * all. Functions from first_group on are groups, and call nothing.
+ * all. A function that is set in `skipped` passes its calls on to its own caller. Functions from
+ * first_group on are groups, and call nothing.
  */
 int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *callees,
-		  struct rp_buffer *edges, struct rp_error *err);
+		  const bool *skipped, struct rp_buffer *edges, struct rp_error *err);
 void rp_tree_free(struct rp_tree *tree);
 
 static inline uint32_t rp_node_parent(const struct rp_tree *tree, uint32_t node)

@@ -79,7 +79,8 @@ static int add_side(struct rp_diff *diff, enum rp_side side, struct rp_runs runs
 		subject->profile = runs.profiles[i];
 		subject->map =
 			rp_profile_view_with(subject->profile, core, &subject->made_map, err);
-		if (!subject->map || rp_subject_group(subject, options, err) ||
+		if (!subject->map || rp_subject_demangle(subject, options, err) ||
+		    rp_subject_group(subject, options, err) ||
 		    rp_attribute(subject, &(struct rp_options){ .by = options->by }, NULL,
 				 &input->summary, &input->claims, err))
 			return -1;
@@ -113,7 +114,8 @@ int rp_diff_prepare(struct rp_diff *diff, const struct rp_runs inputs[RP_SIDES],
 	cores[RP_NOW] = sums[RP_NOW].map;
 	if (same)
 		cores[RP_BASE] = cores[RP_NOW] = common_map(diff, err);
-	if (!cores[RP_NOW])
+	if (!cores[RP_NOW] || rp_subject_demangle(&sums[RP_BASE], options, err) ||
+	    rp_subject_demangle(&sums[RP_NOW], options, err))
 		return -1;
 	rp_test_init(&diff->test, inputs,
 		     (const struct rp_profile *[]){ sums[RP_BASE].profile, sums[RP_NOW].profile });

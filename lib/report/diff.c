@@ -33,8 +33,8 @@ static void count_claim(struct count *count, const struct rp_claim *claim,
 }
 
 /* Adds one run's ticks to the observation of each function. */
-static int observe_run(struct rp_observation *seen, const struct rp_diff *diff,
-		       const struct rp_run *run, struct rp_error *err)
+static int observe_run(struct rp_observation *seen, const struct rp_diff *diff, struct rp_run *run,
+		       struct rp_error *err)
 {
 	struct count *counts = rp_alloc(diff->function_count, sizeof(*counts), err);
 	const struct rp_map *map = run->subject.map;
@@ -134,7 +134,7 @@ static int compare_runs(struct rp_report *report, const struct rp_options *optio
 	if (!seen)
 		return -1;
 	for (size_t i = 0; !rc && i < diff->run_count; i++) {
-		const struct rp_run *run = &diff->runs[i];
+		struct rp_run *run = &diff->runs[i];
 
 		rp_observe(&total.of[run->side], rp_profile_all(run->subject.profile),
 			   run->tick_weight);
@@ -181,6 +181,8 @@ static int make_diff(struct rp_report *report, const struct rp_runs inputs[RP_SI
 
 	if (options->sort == RP_SORT_LOAD || options->sort == RP_SORT_ADDRESS)
 		return rp_fail(err, RP_ERROR_INPUT, "a diff has no loads or addresses to sort by");
+	if (options->by == RP_BY_TIME)
+		return rp_fail(err, RP_ERROR_INPUT, "a diff cannot match slices of time");
 	if (rp_diff_prepare(diff, inputs, options, &report->summary, err))
 		return -1;
 	diff->test.comparison.inclusive = options->sort == RP_SORT_INCLUSIVE;

@@ -31,6 +31,37 @@ static int add_run(struct rp_graph *graph, const struct rp_run *run, struct rp_b
 	return 0;
 }
 
+/*
+ * Gives each node its own ticks now, which are its total less its children's. On request, a path
+ * that has vanished gets as many as would weigh what it weighed in the baseline.
+ */
+static void set_own_ticks(struct rp_graph *graph, const struct rp_test *test)
+{
+	const struct rp_table *nodes = &graph->tree.nodes;
+	const bool keeps_vanished =
+		(graph->options.extras & RP_GRAPH_VANISHED) && test->tick_weight[RP_NOW] > 0;
+
+	for (uint32_t node = 0; node < rp_table_count(nodes); node++) {
+		const struct rp_observation *seen = &graph->observations[node];
+		const uint32_t parent = rp_node_parent(&graph->tree, node);
+		const enum rp_side side =
+			keeps_vanished && !seen->of[RP_NOW].ticks ? RP_BASE : RP_NOW;
+
+		rp_table_at(nodes, node)->value = seen->of[side].ticks;
+		if (node != RP_ROOT &&
+		    (side == RP_NOW || !graph->observations[parent].of[RP_NOW].ticks))
+			rp_table_at(nodes, parent)->value -= seen->of[side].ticks;
+	}
+	for (uint32_t node = 0; keeps_vanished && node < rp_table_count(nodes); node++) {
+		uint64_t *own = &rp_table_at(nodes, node)->value;
+		const double scaled =
+			(double)*own * test->tick_weight[RP_BASE] / test->tick_weight[RP_NOW];
+
+		if (!graph->observations[node].of[RP_NOW].ticks && scaled < (double)INT64_MAX)
+			*own = (uint64_t)(scaled + 0.5);
+	}
+}
+
 int rp_graph_of_diff(struct rp_graph *graph, const struct rp_diff *diff, struct rp_error *err)
 {
 	struct rp_buffer observations = { 0 };
@@ -42,14 +73,7 @@ int rp_graph_of_diff(struct rp_graph *graph, const struct rp_diff *diff, struct 
 		if (add_run(graph, &diff->runs[i], &observations, err))
 			return -1;
 
-	/* The tree is that of now: a node's own ticks are its total less its children's. */
-	for (uint32_t node = 0; node < rp_table_count(&tree->nodes); node++) {
-		const uint64_t total = graph->observations[node].of[RP_NOW].ticks;
-
-		rp_table_at(&tree->nodes, node)->value = total;
-		if (node != RP_ROOT)
-			rp_table_at(&tree->nodes, rp_node_parent(tree, node))->value -= total;
-	}
+	set_own_ticks(graph, &diff->test);
 	graph->test = &diff->test;
 	graph->threshold = rp_test_threshold(graph->test, graph->observations + 1,
 					     rp_table_count(&tree->nodes) - 1);

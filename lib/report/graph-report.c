@@ -8,14 +8,14 @@
 static int keep_rows_only(struct rp_stacks *stacks, const struct rp_report *report,
 			  struct rp_error *err)
 {
-	bool *is_row = rp_report_rows(report, err);
+	bool *is_row = rp_stacks_trim(stacks, err) ? NULL : rp_report_rows(report, err);
 
 	if (!is_row)
 		return -1;
 	for (uint32_t i = 0; i < stacks->sample_count; i++) {
 		const uint32_t leaf = stacks->frames[stacks->samples[i].frame].symbol;
 
-		if (leaf < stacks->map->count && !is_row[leaf])
+		if (stacks->samples[i].ticks && leaf < stacks->map->count && !is_row[leaf])
 			stacks->samples[i].frame = stacks->frame_count - 1;
 	}
 	free(is_row);
@@ -56,7 +56,7 @@ static int add_functions(struct rp_graph *graph, uint32_t *functions, struct rp_
 	if (!needed)
 		return -1;
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
-		needed[stacks->samples[i].frame] |= stacks->samples[i].ticks != 0;
+		needed[stacks->samples[i].frame] |= rp_graph_has(graph, &stacks->samples[i]);
 	for (uint32_t i = stacks->frame_count; i-- > 0;)
 		if (needed[i] && stacks->frames[i].caller != RP_NONE)
 			needed[stacks->frames[i].caller] = true;
@@ -156,7 +156,7 @@ static int add_calls(struct rp_graph *graph, struct rp_error *err)
 	struct rp_cost *costs = rp_tree_costs(&graph->tree, count, err);
 	struct rp_buffer edges = { 0 };
 
-	if (!costs || rp_tree_calls(&graph->tree, graph->function_count, NULL, &edges, err))
+	if (!costs || rp_tree_calls(&graph->tree, graph->function_count, NULL, NULL, &edges, err))
 		goto out;
 	for (uint32_t i = 0; i < count; i++) {
 		graph->functions[i].ticks = costs[i].own;
@@ -190,6 +190,11 @@ static int add_groups(struct rp_graph *graph, const struct rp_profile *profile,
 	enum rp_by by = graph->options.by;
 	uint32_t missing;
 
+	for (enum rp_by kind = RP_BY_TASK;
+	     (graph->options.extras & RP_GRAPH_GROUPS) && rp_by_name(kind); kind++)
+		if (profile->samples && rp_groups_check(profile, kind, err) == 0 &&
+		    rp_groups_make(&graph->all_groups[kind], &graph->stacks, kind, err))
+			return -1;
 	if (!by && graph->options.by_task && profile->samples)
 		by = RP_BY_TASK;
 	if (!by)

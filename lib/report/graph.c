@@ -73,6 +73,8 @@ void rp_graph_free(struct rp_graph *graph)
 	rp_tree_free(&graph->tree);
 	rp_stacks_free(&graph->stacks);
 	rp_groups_free(&graph->groups);
+	for (size_t i = 0; i < ARRAY_SIZE(graph->all_groups); i++)
+		rp_groups_free(&graph->all_groups[i]);
 	free(graph->functions);
 	free(graph->frames);
 	free(graph->frame_ids);
@@ -116,18 +118,32 @@ int rp_graph_stacks(const struct rp_graph *graph,
 {
 	const struct rp_stacks *stacks = &graph->stacks;
 	const struct rp_frame *frames[RP_DEPTH_MAX];
+	struct rp_group groups[ARRAY_SIZE(graph->all_groups)];
 	int rc = 0;
 
 	for (uint32_t i = 0; rc >= 0 && graph->frames && i < stacks->sample_count; i++) {
 		const struct rp_resolved_sample *sample = &stacks->samples[i];
-		struct rp_stack stack = { .frames = frames, .ticks = sample->ticks };
+		struct rp_stack stack = { .frames = frames,
+					  .ticks = sample->ticks,
+					  .count = sample->ticks,
+					  .groups = groups };
 
-		if (!sample->ticks)
+		if (!rp_graph_has(graph, sample))
 			continue;
+		for (size_t by = 0; by < ARRAY_SIZE(groups); by++) {
+			const struct rp_groups *kind = &graph->all_groups[by];
+
+			groups[by].id = kind->of_sample ? kind->of_sample[i] : RP_NONE;
+			groups[by].name = groups[by].id == RP_NONE
+						  ? NULL
+						  : rp_names_at(&kind->names, groups[by].id);
+		}
 		if (sample->labels != RP_NONE) {
 			const struct rp_labels *labels =
 				rp_labels_at(stacks->table, sample->labels);
 
+			stack.count = rp_sample_at(stacks->table, i).count;
+			stack.wait_ns = rp_wait_at(stacks->table, i).ns;
 			stack.task_id = labels->of[RP_LABEL_TASK];
 			stack.task = rp_label_text(stacks->table, stack.task_id);
 			stack.cpu = labels->of[RP_LABEL_CPU];
@@ -150,16 +166,30 @@ int rp_graph_calls(const struct rp_graph *graph,
 	return rp_walk_status(rc);
 }
 
-/* Fills in what a node of a diff's tree has beyond a plain one. */
-static void compare_node(const struct rp_graph *graph, const struct rp_observation *seen,
-			 struct rp_node *node)
+static void describe_node(const struct rp_graph *graph, uint32_t index, struct rp_node *node)
 {
-	const double base = rp_test_value(graph->test, seen, RP_BASE);
-	const double now = rp_test_value(graph->test, seen, RP_NOW);
+	const struct rp_observation *seen;
 
+	node->ticks = rp_node_ticks(&graph->tree, index);
+	node->inclusive = graph->tree.links[index].total;
+	if (!graph->test)
+		return;
+	seen = &graph->observations[index];
 	node->base_inclusive = seen->of[RP_BASE].ticks;
-	if (rp_test_differs(graph->test, seen, graph->threshold))
-		node->change = (now - base) / (now > base ? now : base);
+	node->base_value = rp_test_value(graph->test, seen, RP_BASE);
+	node->value = rp_test_value(graph->test, seen, RP_NOW);
+	if (rp_test_differs(graph->test, seen,
+			    index == RP_ROOT ? rp_test_threshold(graph->test, seen, 1)
+					     : graph->threshold))
+		node->change = (node->value - node->base_value) /
+			       (node->value > node->base_value ? node->value : node->base_value);
+}
+
+void rp_graph_root(const struct rp_graph *graph, struct rp_node *root)
+{
+	*root = (struct rp_node){ 0 };
+	if (graph->tree.links)
+		describe_node(graph, RP_ROOT, root);
 }
 
 int rp_graph_tree(const struct rp_graph *graph,
@@ -176,12 +206,9 @@ int rp_graph_tree(const struct rp_graph *graph,
 		struct rp_node node = {
 			.function = &graph->functions[rp_node_function(tree, walk.node)],
 			.depth = walk.depth - 1,
-			.ticks = rp_node_ticks(tree, walk.node),
-			.inclusive = tree->links[walk.node].total,
 		};
 
-		if (graph->test)
-			compare_node(graph, &graph->observations[walk.node], &node);
+		describe_node(graph, walk.node, &node);
 		rc = visit(user, &node);
 	}
 	return rp_walk_status(rc);

@@ -17,7 +17,8 @@ struct rp_graph {
 	/* Only the graph of a plain report has these. */
 	struct rp_stacks stacks;
 	struct rp_groups groups;
-	struct rp_frame *frames; /* one for each distinct position */
+	struct rp_groups all_groups[RP_BY_STATE + 1]; /* with RP_GRAPH_GROUPS */
+	struct rp_frame *frames;		      /* one for each distinct position */
 	uint32_t frame_count;
 	uint32_t *frame_ids; /* for each frame of the stacks */
 	struct rp_call *calls;
@@ -46,6 +47,14 @@ static inline int rp_graph_resolve(const struct rp_graph *graph, struct rp_stack
 	if (rp_stacks_resolve(stacks, subject, err))
 		return -1;
 	return rp_stacks_filter(stacks, &filter, err);
+}
+
+/* Whether the graph's stacks have a sample. */
+static inline bool rp_graph_has(const struct rp_graph *graph,
+				const struct rp_resolved_sample *sample)
+{
+	return sample->ticks ||
+	       ((graph->options.extras & RP_GRAPH_BOTH_VIEWS) && sample->labels != RP_NONE);
 }
 
 /* Describes a symbol or a special as the graph's next function. */

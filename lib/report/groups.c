@@ -20,6 +20,11 @@ static const struct kind {
 	[RP_BY_TASK] = { "task", RP_LABEL_TASK },
 	[RP_BY_CPU] = { "cpu", RP_LABEL_CPU },
 	[RP_BY_MODULE] = { "module", FROM_STACKS },
+	[RP_BY_PID] = { "pid", RP_LABEL_PROCESS },
+	[RP_BY_CGROUP] = { "cgroup", RP_LABEL_CGROUP },
+	[RP_BY_ENTRY] = { "entry", FROM_STACKS },
+	[RP_BY_TIME] = { "time", RP_LABEL_SLICE },
+	[RP_BY_STATE] = { "state", RP_LABEL_STATE },
 };
 
 const char *rp_by_name(enum rp_by by)
@@ -32,44 +37,74 @@ static uint32_t add_group(struct rp_groups *groups, const char *name, struct rp_
 	return rp_names_put(&groups->names, name, strlen(name), err);
 }
 
+static uint32_t add_value(struct rp_groups *groups, const struct rp_profile *profile,
+			  enum rp_label label, uint32_t value, struct rp_error *err)
+{
+	char text[64];
+
+	if (label < RP_TEXT_LABELS)
+		return add_group(groups, rp_label_text(profile->samples, value), err);
+	if (label == RP_LABEL_STATE)
+		return add_group(groups, rp_state_name(value), err);
+	if (label == RP_LABEL_SLICE)
+		rp_slice_name(&profile->origin, value, text, sizeof(text));
+	else
+		snprintf(text, sizeof(text), "%" PRIu32, value);
+	return add_group(groups, text, err);
+}
+
+/* Lists the slices of the interval, so that one without samples has a group too. */
+static int list_slices(struct rp_table *values, const struct rp_origin *origin,
+		       struct rp_error *err)
+{
+	const uint64_t start = rp_or_zero(origin->start_ns);
+	uint64_t end = UINT64_MAX;
+
+	/* A sum spans more time than it lasted. */
+	if (origin->slices_from_ns < start ||
+	    origin->duration_ns + 2 * origin->slice_ns > origin->slices * origin->slice_ns)
+		end = start + rp_or_zero(origin->duration_ns);
+	for (uint64_t slice = 0; slice < origin->slices; slice++)
+		if (rp_slice_middle(origin, slice) >= start &&
+		    rp_slice_middle(origin, slice) < end && !rp_table_get(values, slice, err))
+			return -1;
+	return 0;
+}
+
 /* The groups are numbered in the order of the label's values. */
 static int group_by_label(struct rp_groups *groups, const struct rp_stacks *stacks,
 			  enum rp_label label, struct rp_error *err)
 {
 	const struct rp_samples *table = stacks->table;
-	uint32_t *of_set = rp_alloc_indexes(rp_labels_count(table), err), group = RP_NONE;
-	struct rp_table order = { 0 }; /* key: the label's value; value: a label set that has it */
+	uint32_t *of_set = rp_alloc_indexes(rp_labels_count(table), err);
+	struct rp_table values = { 0 }; /* key: a value of the label; value: its group */
 	int rc = -1;
 
-	if (!of_set)
+	if (!of_set ||
+	    (label == RP_LABEL_SLICE && list_slices(&values, &stacks->profile->origin, err)))
 		goto out;
 	for (uint32_t set = 0; set < rp_labels_count(table); set++)
-		if (rp_table_append(&order, rp_labels_at(table, set)->of[label], set, err))
+		if (!rp_table_get(&values, rp_labels_at(table, set)->of[label], err))
 			goto out;
-	if (rp_table_sort(&order, err))
+	if (rp_table_sort(&values, err) || rp_table_reserve(&values, 0, err))
 		goto out;
-	for (uint32_t i = 0; i < rp_table_count(&order); i++) {
-		const struct rp_pair *entry = rp_table_at(&order, i);
-		char text[24];
+	for (uint32_t i = 0; i < rp_table_count(&values); i++) {
+		struct rp_pair *value = rp_table_at(&values, i);
 
-		if (i == 0 || entry->key != entry[-1].key) {
-			const char *name = text;
-
-			if (label < RP_TEXT_LABELS)
-				name = rp_label_text(table, (uint32_t)entry->key);
-			else
-				snprintf(text, sizeof(text), "%" PRIu64, entry->key);
-			group = add_group(groups, name, err);
-			if (group == RP_NONE)
-				goto out;
-		}
-		of_set[entry->value] = group;
+		value->value = add_value(groups, stacks->profile, label, (uint32_t)value->key, err);
+		if (value->value == RP_NONE)
+			goto out;
 	}
+	for (uint32_t set = 0; set < rp_labels_count(table); set++)
+		of_set[set] = (uint32_t)rp_table_at(
+				      &values,
+				      rp_table_find(&values, rp_labels_at(table, set)->of[label]))
+				      ->value;
 	for (uint32_t i = 0; i < rp_table_count(&table->rows); i++)
 		groups->of_sample[i] = of_set[stacks->samples[i].labels];
 	rc = 0;
 out:
-	rp_table_free(&order);
+	rp_table_free(&values);
 	free(of_set);
 	return rc;
 }
@@ -84,24 +119,35 @@ static const char *module_of(const struct rp_map *map, uint32_t symbol)
 	return segment->kind == RP_SEGMENT_CORE ? CORE_NAME : segment->module;
 }
 
-static int group_by_module(struct rp_groups *groups, const struct rp_stacks *stacks,
-			   struct rp_error *err)
+/* Groups by the leaf's function, or by its module. A wait's leaf is the function it is charged to.
+ */
+static int group_by_leaf(struct rp_groups *groups, const struct rp_stacks *stacks, enum rp_by by,
+			 struct rp_error *err)
 {
 	const struct rp_map *map = stacks->map;
 	uint32_t *of_symbol = rp_alloc_indexes(map->count + RP_SPECIALS, err);
-	int rc = of_symbol ? 0 : -1;
+	const bool waits = stacks->profile->origin.shows_waits;
+	uint32_t *owners = waits ? rp_profile_wait_owners(stacks->profile, err) : NULL;
+	int rc = of_symbol && (owners || !waits) ? 0 : -1;
 
 	for (uint32_t i = 0; !rc && i < stacks->sample_count; i++) {
-		const uint32_t leaf = stacks->frames[stacks->samples[i].frame].symbol;
+		const uint32_t frame = stacks->samples[i].frame;
+		const uint32_t leaf =
+			stacks->frames[owners && stacks->samples[i].ticks ? owners[frame] : frame]
+				.symbol;
 
 		if (!stacks->samples[i].ticks || leaf == rp_special(map, RP_SPECIAL_MISSING))
 			continue;
 		if (of_symbol[leaf] == RP_NONE)
-			of_symbol[leaf] = add_group(groups, module_of(map, leaf), err);
+			of_symbol[leaf] = add_group(groups,
+						    by == RP_BY_MODULE ? module_of(map, leaf)
+								       : rp_row_name(map, leaf),
+						    err);
 		if (of_symbol[leaf] == RP_NONE)
 			rc = -1;
 		groups->of_sample[i] = of_symbol[leaf];
 	}
+	free(owners);
 	free(of_symbol);
 	return rc;
 }
@@ -112,8 +158,10 @@ int rp_groups_make(struct rp_groups *groups, const struct rp_stacks *stacks, enu
 	*groups = (struct rp_groups){ .of_sample = rp_alloc_indexes(stacks->sample_count, err) };
 	if (!groups->of_sample)
 		return -1;
-	if (by == RP_BY_MODULE)
-		return group_by_module(groups, stacks, err);
+	if (by == RP_BY_FUNCTION || by == RP_BY_MODULE)
+		return group_by_leaf(groups, stacks, by, err);
+	if (by == RP_BY_ENTRY)
+		return rp_group_by_entry(groups, stacks, err);
 	return group_by_label(groups, stacks, kinds[by].label, err);
 }
 
@@ -130,7 +178,9 @@ int rp_groups_check(const struct rp_profile *profile, enum rp_by by, struct rp_e
 		return rp_fail(err, RP_ERROR_INPUT, "there is no kind of group %d", (int)by);
 	if (by == RP_BY_FUNCTION || by == RP_BY_MODULE)
 		return 0;
-	return rp_profile_check_sampled(profile, err);
+	if (by == RP_BY_ENTRY)
+		return rp_profile_check_sampled(profile, err);
+	return rp_profile_check_label(profile, kinds[by].label, err);
 }
 
 /* Makes the map whose symbols are the groups. */
@@ -176,9 +226,61 @@ static int count_groups(struct rp_profile *profile, const struct rp_groups *grou
 	return 0;
 }
 
+/*
+ * Finds for each slice the group of another kind that is furthest above its mean over all slices.
+ * Takes that kind's names for the subject.
+ */
+static int find_standouts(struct rp_subject *subject, const struct rp_stacks *stacks,
+			  const struct rp_groups *slices, enum rp_by by, struct rp_error *err)
+{
+	const uint32_t count = rp_names_count(&slices->names);
+	double *best = rp_alloc(count, sizeof(*best), err), *means = NULL;
+	struct rp_table cells = { 0 }; /* key: (slice, group); value: ticks */
+	struct rp_groups groups = { 0 };
+	int rc = -1;
+
+	if (best && rp_groups_make(&groups, stacks, by, err) == 0)
+		means = rp_alloc(rp_names_count(&groups.names), sizeof(*means), err);
+	if (!means)
+		goto out;
+	for (uint32_t i = 0; i < rp_table_count(&stacks->table->rows); i++) {
+		struct rp_pair *cell;
+
+		if (!stacks->samples[i].ticks)
+			continue;
+		cell = rp_table_get(&cells, rp_key(slices->of_sample[i], groups.of_sample[i]), err);
+		if (!cell)
+			goto out;
+		cell->value += stacks->samples[i].ticks;
+		means[groups.of_sample[i]] += (double)stacks->samples[i].ticks / count;
+	}
+	for (uint32_t i = 0; i < rp_table_count(&cells); i++) {
+		const struct rp_pair *cell = rp_table_at(&cells, i);
+		struct rp_standout *standout = &subject->standouts[rp_high(cell->key)];
+		uint32_t *chosen = by == RP_BY_TASK ? &standout->task : &standout->function;
+		const double excess = (double)cell->value - means[rp_low(cell->key)];
+
+		if (*chosen == RP_NONE || excess > best[rp_high(cell->key)]) {
+			best[rp_high(cell->key)] = excess;
+			*chosen = rp_low(cell->key);
+		}
+	}
+	*(by == RP_BY_TASK ? &subject->task_names : &subject->function_names) = groups.names;
+	groups.names = (struct rp_names){ 0 };
+	rc = 0;
+out:
+	rp_groups_free(&groups);
+	rp_table_free(&cells);
+	free(means);
+	free(best);
+	return rc;
+}
+
 int rp_subject_group(struct rp_subject *subject, const struct rp_options *options,
 		     struct rp_error *err)
 {
+	const bool filters = (options->flags & RP_FILTER_STACKS) && rp_filter_is_set(options);
+	const bool has_standouts = options->by == RP_BY_TIME && !(options->flags & RP_NO_CALLERS);
 	const struct rp_profile *real = subject->profile;
 	struct rp_stacks stacks = { 0 };
 	struct rp_groups groups = { 0 };
@@ -187,16 +289,35 @@ int rp_subject_group(struct rp_subject *subject, const struct rp_options *option
 
 	if (options->by == RP_BY_FUNCTION)
 		return 0;
-	if (rp_groups_check(real, options->by, err) || rp_stacks_resolve(&stacks, subject, err))
+	if (rp_groups_check(real, options->by, err))
+		return -1;
+	if (filters || has_standouts || kinds[options->by].label == FROM_STACKS) {
+		if (rp_stacks_resolve(&stacks, subject, err) ||
+		    (filters && rp_stacks_filter(&stacks, options, err)))
+			goto out;
+	} else if (rp_stacks_list(&stacks, subject, err)) {
 		goto out;
-	if ((options->flags & RP_FILTER_STACKS) && rp_stacks_filter(&stacks, options, err))
-		goto out;
+	}
 	made = subject->made_profile = rp_profile_new(real->path, err);
 	if (!made || rp_groups_make(&groups, &stacks, options->by, err))
 		goto out;
 	made->symbols = make_map(&groups.names, subject->map, err);
 	if (!made->symbols || count_groups(made, &groups, &stacks, err))
 		goto out;
+	if (real->origin.shows_waits) {
+		subject->waits =
+			rp_stacks_count_waits(&stacks, groups.of_sample, made->symbols->count, err);
+		if (!subject->waits)
+			goto out;
+	}
+	if (has_standouts) {
+		subject->standouts =
+			(struct rp_standout *)rp_alloc_indexes(2 * made->symbols->count, err);
+		if (!subject->standouts ||
+		    find_standouts(subject, &stacks, &groups, RP_BY_FUNCTION, err) ||
+		    find_standouts(subject, &stacks, &groups, RP_BY_TASK, err))
+			goto out;
+	}
 	made->complete = true;
 	made->origin = real->origin;
 	made->counts.sum = real->counts.sum;
@@ -207,4 +328,31 @@ out:
 	rp_groups_free(&groups);
 	rp_stacks_free(&stacks);
 	return rc;
+}
+
+struct rp_profile *rp_profile_select_group(const struct rp_profile *profile, enum rp_by by,
+					   const char *name, struct rp_error *err)
+{
+	struct rp_profile *part = rp_profile_select(profile, &(struct rp_selection){ 0 }, err);
+	struct rp_stacks stacks = { 0 };
+	struct rp_groups groups = { 0 };
+	bool *dropped = NULL;
+
+	if (part && rp_groups_check(part, by, err) == 0 &&
+	    rp_stacks_resolve(&stacks,
+			      &(struct rp_subject){ .map = part->symbols, .profile = part },
+			      err) == 0 &&
+	    rp_groups_make(&groups, &stacks, by, err) == 0)
+		dropped = rp_alloc(stacks.sample_count, sizeof(*dropped), err);
+	for (uint32_t i = 0; dropped && i < stacks.sample_count; i++)
+		dropped[i] = groups.of_sample[i] == RP_NONE ||
+			     strcmp(rp_names_at(&groups.names, groups.of_sample[i]), name) != 0;
+	if (!dropped || rp_profile_drop_rows(part, dropped, rp_by_name(by), name, err)) {
+		rp_profile_free(part);
+		part = NULL;
+	}
+	free(dropped);
+	rp_groups_free(&groups);
+	rp_stacks_free(&stacks);
+	return part;
 }

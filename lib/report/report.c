@@ -2,11 +2,26 @@
 #include <stdlib.h>
 
 #include "call-tree.h"
+#include "lib/map/roles.h"
 
 struct ordering {
 	const struct rp_report *report;
 	enum rp_sort sort;
 };
+
+static enum rp_role role_of(const struct rp_report *report, uint32_t symbol)
+{
+	struct rp_span unused;
+
+	return rp_role_of(report->subject.map, &report->subject.profile->ranges, symbol, &unused);
+}
+
+/* Plain idling, as in poll, ranks below all other waits. */
+static bool is_idling(const struct rp_report *report, const struct rp_claim *claim)
+{
+	return report->subject.waits && !report->summary.by &&
+	       role_of(report, claim->symbol) == RP_ROLE_IDLING;
+}
 
 static int compare_claims(const void *left, const void *right, void *context)
 {
@@ -15,7 +30,9 @@ static int compare_claims(const void *left, const void *right, void *context)
 	const struct rp_claim *a = left, *b = right;
 	int order = 0;
 
-	if (by->sort == RP_SORT_TICKS)
+	if (by->sort == RP_SORT_TICKS && is_idling(by->report, a) != is_idling(by->report, b))
+		order = is_idling(by->report, a) ? 1 : -1;
+	else if (by->sort == RP_SORT_TICKS)
 		order = rp_order(b->ticks, a->ticks);
 	else if (by->sort == RP_SORT_INCLUSIVE)
 		order = rp_order(rp_claim_inclusive(by->report, b),
@@ -43,9 +60,13 @@ static int find_callers(struct rp_report *report, const struct rp_tree *tree, bo
 {
 	const uint32_t symbols = rp_special(report->subject.map, RP_SPECIALS);
 	bool *is_row = rp_report_rows(report, err);
+	bool *is_plumbing = is_row ? rp_alloc(symbols, sizeof(*is_plumbing), err) : NULL;
 	struct rp_buffer edges = { 0 };
 
-	if (is_row && rp_tree_calls(tree, symbols, is_row, &edges, err) == 0)
+	for (uint32_t i = 0; is_plumbing && i < symbols; i++)
+		is_plumbing[i] = report->costs[i].inclusive > report->costs[i].own &&
+				 role_of(report, i) == RP_ROLE_PLUMBING;
+	if (is_plumbing && rp_tree_calls(tree, symbols, is_row, is_plumbing, &edges, err) == 0)
 		report->callers = rp_alloc(symbols, sizeof(*report->callers), err);
 	for (size_t i = 0; report->callers && i < edges.used / sizeof(struct rp_edge); i++) {
 		const struct rp_edge *edge = (const struct rp_edge *)edges.data + i;
@@ -58,6 +79,7 @@ static int find_callers(struct rp_report *report, const struct rp_tree *tree, bo
 			*best = (struct rp_pair){ edge->caller, ticks };
 	}
 	free(edges.data);
+	free(is_plumbing);
 	free(is_row);
 	return report->callers ? 0 : -1;
 }
@@ -71,9 +93,11 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 	int rc = -1;
 
 	subject->map = rp_profile_view(subject->profile, map, &subject->made_map, err);
-	if (!subject->map || rp_subject_group(subject, options, err))
+	if (!subject->map || rp_subject_demangle(subject, options, err) ||
+	    rp_subject_group(subject, options, err))
 		goto out;
-	if (subject->profile->samples && (by_inclusive || !(options->flags & RP_NO_INCLUSIVE))) {
+	if (subject->profile->samples && (by_inclusive || subject->profile->origin.shows_waits ||
+					  !(options->flags & RP_NO_INCLUSIVE))) {
 		if (rp_tree_of(&tree, subject, NULL, err))
 			goto out;
 		report->costs = rp_tree_costs(&tree, subject->map->count + RP_SPECIALS, err);
@@ -99,13 +123,15 @@ out:
 struct rp_report *rp_report_new(const struct rp_map *map, const struct rp_profile *profile,
 				const struct rp_options *options, struct rp_error *err)
 {
-	const struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
+	struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
 	struct rp_report *report = rp_alloc(1, sizeof(*report), err);
 
 	if (!report)
 		return NULL;
 	report->subject.profile = profile;
 	report->bins = chosen.bins;
+	report->sort = chosen.sort;
+	chosen.all |= chosen.by == RP_BY_TIME;
 	if (make_rows(report, map, &chosen, err) == 0)
 		return report;
 	rp_report_free(report);

@@ -2,6 +2,8 @@
 #ifndef RP_REPORT_H
 #define RP_REPORT_H
 
+#include <stdlib.h>
+
 #include "lib/profile/profile.h"
 
 /* A symbol's part in one bin. With no owners, the bin goes elsewhere. */
@@ -19,12 +21,28 @@ struct rp_claim {
 	struct rp_stake head, tail;
 };
 
+/* The waits of one row. */
+struct rp_waits {
+	uint64_t count, longest_ns;
+	uint64_t state_ns[RP_STATE_WAITING + 1];
+};
+
+/* What stands out in a slice of time. Each is an index into the subject's names, or RP_NONE. */
+struct rp_standout {
+	uint32_t function, task;
+};
+
 /* A profile and the map that names its ticks. Either is borrowed, or was made for the report. */
 struct rp_subject {
 	const struct rp_map *map;
 	const struct rp_profile *profile;
-	struct rp_map *made_map;
+	struct rp_map *made_map, *readable_map;
 	struct rp_profile *made_profile;
+
+	/* Either has an item for each symbol, or is NULL. */
+	struct rp_waits *waits;
+	struct rp_standout *standouts;
+	struct rp_names function_names, task_names;
 };
 
 /* The rows that are no symbol of the map are numbered on from its count. */
@@ -45,6 +63,7 @@ struct rp_diff;
 struct rp_report {
 	struct rp_summary summary;
 	enum rp_bins bins;
+	enum rp_sort sort;
 
 	/* Only a plain report has these. */
 	struct rp_subject subject;
@@ -72,6 +91,10 @@ enum rp_match {
 int rp_attribute(const struct rp_subject *subject, const struct rp_options *options,
 		 const struct rp_cost *costs, struct rp_summary *summary, struct rp_claim **claims,
 		 struct rp_error *err);
+
+/* With RP_DEMANGLE, gives the subject a map whose Rust names are readable. */
+int rp_subject_demangle(struct rp_subject *subject, const struct rp_options *options,
+			struct rp_error *err);
 
 /* Fails unless the profile can be grouped in this way. */
 int rp_groups_check(const struct rp_profile *profile, enum rp_by by, struct rp_error *err);
@@ -129,7 +152,12 @@ static inline bool *rp_report_rows(const struct rp_report *report, struct rp_err
 static inline void rp_subject_free(struct rp_subject *subject)
 {
 	rp_map_free(subject->made_map);
+	rp_map_free(subject->readable_map);
 	rp_profile_free(subject->made_profile);
+	free(subject->waits);
+	free(subject->standouts);
+	rp_names_free(&subject->function_names);
+	rp_names_free(&subject->task_names);
 }
 
 static inline struct rp_stake rp_claim_stake(const struct rp_claim *claim, uint32_t bin)

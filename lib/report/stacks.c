@@ -20,39 +20,55 @@ static void add_root(struct rp_stacks *stacks, uint32_t symbol, uint64_t ticks)
 	stacks->frames[stacks->frame_count++] = (struct rp_resolved_frame){ RP_NONE, symbol };
 }
 
-static int resolve_table(struct rp_stacks *stacks, struct rp_error *err)
+static int list_table(struct rp_stacks *stacks, struct rp_error *err)
 {
 	const struct rp_samples *table = stacks->table;
-	struct rp_table symbols = { 0 }; /* by position: a lookup is quicker than a search */
-	int rc = -1;
 
 	if (allocate(stacks, rp_table_count(&table->frames), rp_table_count(&table->rows), err))
-		goto out;
+		return -1;
 	stacks->frame_count = rp_table_count(&table->frames);
-	for (uint32_t i = 0; i < stacks->frame_count; i++) {
-		const uint32_t known = rp_table_count(&symbols);
-		struct rp_pair *symbol = rp_table_get(&symbols, rp_frame_position(table, i), err);
-
-		if (!symbol)
-			goto out;
-
-		/* Where no symbol covers the position, this is the index of RP_SPECIAL_UNKNOWN. */
-		if (rp_table_count(&symbols) > known)
-			symbol->value = rp_map_cover(stacks->map, symbol->key);
-		stacks->frames[i].caller = rp_frame_caller(table, i);
-		stacks->frames[i].symbol = (uint32_t)symbol->value;
-	}
 	stacks->sample_count = rp_table_count(&table->rows);
 	for (uint32_t i = 0; i < stacks->sample_count; i++) {
 		const struct rp_sample sample = rp_sample_at(table, i);
 
-		stacks->samples[i] =
-			(struct rp_resolved_sample){ sample.frame, sample.labels, sample.count };
+		stacks->samples[i] = (struct rp_resolved_sample){
+			sample.frame, sample.labels,
+			rp_sample_weight(table, i, stacks->profile->origin.shows_waits)
+		};
 	}
-	rc = 0;
-out:
-	rp_table_free(&symbols);
-	return rc;
+	return 0;
+}
+
+/* A table of the symbol at each of some evenly spaced positions leaves only a few to search. */
+static int resolve_frames(struct rp_stacks *stacks, struct rp_error *err)
+{
+	const struct rp_map *map = stacks->map;
+	const uint32_t frames = rp_table_count(&stacks->table->frames);
+	const uint64_t end = rp_min(rp_map_end(map), RP_NOWHERE);
+	unsigned int shift = 0;
+	uint32_t *firsts;
+
+	while (end >> shift > rp_min(frames, 8 * map->count))
+		shift++;
+	firsts = rp_alloc((size_t)(end >> shift) + 1, sizeof(*firsts), err);
+	if (!firsts)
+		return -1;
+	for (uint64_t i = 0, symbol = 0; i <= end >> shift; i++) {
+		while (symbol + 1 < map->count && map->symbols[symbol + 1].at <= i << shift)
+			symbol++;
+		firsts[i] = (uint32_t)symbol;
+	}
+	for (uint32_t i = 0; i < frames; i++) {
+		const uint64_t position = rp_frame_position(stacks->table, i);
+		size_t symbol = rp_special(map, RP_SPECIAL_UNKNOWN);
+
+		if (position < end)
+			symbol = rp_map_cover_from(map, firsts[position >> shift], position);
+		stacks->frames[i].caller = rp_frame_caller(stacks->table, i);
+		stacks->frames[i].symbol = (uint32_t)symbol;
+	}
+	free(firsts);
+	return 0;
 }
 
 /* Each bin goes to the symbol that covers most of it. */
@@ -87,11 +103,12 @@ out:
 	return rc;
 }
 
-int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
-		      struct rp_error *err)
+int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject, struct rp_error *err)
 {
-	*stacks = (struct rp_stacks){ .map = subject->map, .table = subject->profile->samples };
-	if (stacks->table && resolve_table(stacks, err))
+	*stacks = (struct rp_stacks){ .map = subject->map,
+				      .profile = subject->profile,
+				      .table = subject->profile->samples };
+	if (stacks->table && list_table(stacks, err))
 		return -1;
 	if (!stacks->table && resolve_bins(stacks, subject, err))
 		return -1;
@@ -99,6 +116,51 @@ int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject
 		 rp_profile_missing(subject->profile));
 	add_root(stacks, rp_special(stacks->map, RP_SPECIAL_OTHER), 0);
 	return 0;
+}
+
+int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
+		      struct rp_error *err)
+{
+	if (rp_stacks_list(stacks, subject, err))
+		return -1;
+	return stacks->table ? resolve_frames(stacks, err) : 0;
+}
+
+int rp_stacks_trim(struct rp_stacks *stacks, struct rp_error *err)
+{
+	uint32_t *owners;
+
+	if (!stacks->table || !stacks->table->wait_ns)
+		return 0;
+	owners = rp_profile_wait_owners(stacks->profile, err);
+	if (!owners)
+		return -1;
+	for (uint32_t i = 0; i < rp_table_count(&stacks->table->rows); i++)
+		if (rp_wait_at(stacks->table, i).ns)
+			stacks->samples[i].frame = owners[stacks->samples[i].frame];
+	free(owners);
+	return 0;
+}
+
+struct rp_waits *rp_stacks_count_waits(const struct rp_stacks *stacks, const uint32_t *groups,
+				       size_t rows, struct rp_error *err)
+{
+	struct rp_waits *list = rp_alloc(rows, sizeof(*list), err);
+
+	for (uint32_t i = 0; list && i < rp_table_count(&stacks->table->rows); i++) {
+		const struct rp_resolved_sample *sample = &stacks->samples[i];
+		struct rp_waits *waits;
+
+		if (!sample->ticks)
+			continue;
+		waits = &list[groups ? groups[i] : stacks->frames[sample->frame].symbol];
+		waits->count += rp_sample_at(stacks->table, i).count;
+		waits->longest_ns =
+			rp_max(waits->longest_ns, rp_wait_at(stacks->table, i).longest_ns);
+		waits->state_ns[rp_labels_at(stacks->table, sample->labels)->of[RP_LABEL_STATE]] +=
+			sample->ticks;
+	}
+	return list;
 }
 
 int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,

@@ -22,6 +22,7 @@ struct rp_resolved_sample {
  */
 struct rp_stacks {
 	const struct rp_map *map;
+	const struct rp_profile *profile;
 	const struct rp_samples *table;	  /* NULL for a histogram */
 	uint64_t *positions;		  /* of a histogram's frames */
 	struct rp_resolved_frame *frames; /* the last one is RP_OTHER's */
@@ -32,6 +33,17 @@ struct rp_stacks {
 /* The caller frees the stacks, also after a failure. */
 int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
 		      struct rp_error *err);
+
+/* Like rp_stacks_resolve(), for a user of only the labels: a sample table's frames stay unset. */
+int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject,
+		   struct rp_error *err);
+
+/* Cuts the stack of each wait off at the function that it is charged to. */
+int rp_stacks_trim(struct rp_stacks *stacks, struct rp_error *err);
+
+/* Adds up the waits of each of so many rows: the groups, or for NULL the leaves' symbols. */
+struct rp_waits *rp_stacks_count_waits(const struct rp_stacks *stacks, const uint32_t *groups,
+				       size_t rows, struct rp_error *err);
 
 /* Drops the samples whose stack the filter does not pass. Any frame can match it. */
 int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,
@@ -47,6 +59,10 @@ struct rp_groups {
 /* Puts each sample into a group. The caller frees the groups, also after a failure. */
 int rp_groups_make(struct rp_groups *groups, const struct rp_stacks *stacks, enum rp_by by,
 		   struct rp_error *err);
+
+/* The part of rp_groups_make() for RP_BY_ENTRY. */
+int rp_group_by_entry(struct rp_groups *groups, const struct rp_stacks *stacks,
+		      struct rp_error *err);
 void rp_groups_free(struct rp_groups *groups);
 
 #endif

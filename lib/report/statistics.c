@@ -75,7 +75,7 @@ static double weight_above(struct table t)
 	return sum;
 }
 
-/* Fisher's exact test. A z-test would cry wolf at a few ticks in samples of unequal size. */
+/* Fisher's exact test. A z-test gives false alarms for a few ticks in samples of unequal size. */
 static double exact_tails(struct table t)
 {
 	const double above = weight_above(t);
@@ -101,7 +101,7 @@ double rp_chance_of_difference(double a, double a_all, double b, double b_all)
 }
 
 /* For even degrees the distribution is a short polynomial. */
-double rp_student_tails(double t, size_t degrees)
+static double even_student_tails(double t, size_t degrees)
 {
 	const double cosine_squared = (double)degrees / ((double)degrees + t * t);
 	double sum = 0, term = 1;
@@ -113,9 +113,22 @@ double rp_student_tails(double t, size_t degrees)
 	return 1 - rp_square_root(1 - cosine_squared) * sum;
 }
 
-double rp_student_95(size_t degrees)
+/*
+ * Other degrees are rounded down to a whole number. An odd one gets the geometric mean of its
+ * neighbours' tails, which is a little too large. Both make up for Welch's test being too bold with
+ * few runs.
+ */
+double rp_student_tails(double t, double degrees)
 {
-	double low = RP_Z_95, high = 5; /* for endless degrees, and more than for 2 */
+	const size_t whole = degrees < 2 ? 2 : (size_t)(degrees + 1e-9);
+	const double tails = even_student_tails(t, whole - whole % 2);
+
+	return whole % 2 ? rp_square_root(tails * even_student_tails(t, whole + 1)) : tails;
+}
+
+double rp_student_95(double degrees)
+{
+	double low = RP_Z_95, high = 5; /* the values for all degrees from 2 on lie between these */
 
 	while (high - low > 1e-9) {
 		const double middle = (low + high) / 2;

@@ -47,11 +47,38 @@ static int show_bins(const struct walk *walk, const struct rp_claim *claim,
 	return rc;
 }
 
+/* Fills in what a row has from the stacks and their labels. */
+static void describe_stacks(const struct rp_report *report, uint32_t symbol, struct rp_row *row)
+{
+	const struct rp_subject *subject = &report->subject;
+
+	if (report->callers && report->callers[symbol].value) {
+		row->caller = rp_row_name(subject->map, (uint32_t)report->callers[symbol].key);
+		row->caller_percent = rp_share_percent(
+			report->callers[symbol].value,
+			report->sort == RP_SORT_INCLUSIVE ? row->inclusive : row->ticks);
+	}
+	if (subject->waits) {
+		const struct rp_waits *waits = &subject->waits[symbol];
+
+		row->margin = 0;
+		row->waits = waits->count;
+		row->longest_ns = waits->longest_ns;
+		for (enum rp_state state = 0; state <= RP_STATE_WAITING; state++)
+			if (waits->state_ns[state] > waits->state_ns[row->state])
+				row->state = state;
+	}
+	if (subject->standouts && subject->standouts[symbol].function != RP_NONE)
+		row->function =
+			rp_names_at(&subject->function_names, subject->standouts[symbol].function);
+	if (subject->standouts && subject->standouts[symbol].task != RP_NONE)
+		row->task = rp_names_at(&subject->task_names, subject->standouts[symbol].task);
+}
+
 static int show_row(const struct walk *walk, const struct rp_claim *claim)
 {
 	const struct rp_summary *summary = &walk->report->summary;
 	const struct rp_display *display = walk->display;
-	const struct rp_pair *callers = walk->report->callers;
 	const uint64_t all = rp_profile_all(summary->profile);
 	struct rp_row row = {
 		.ticks = claim->ticks,
@@ -64,8 +91,7 @@ static int show_row(const struct walk *walk, const struct rp_claim *claim)
 	int rc = 0;
 
 	row.inclusive_percent = rp_share_percent(row.inclusive, all);
-	if (callers && callers[claim->symbol].value)
-		row.caller = rp_row_name(summary->map, (uint32_t)callers[claim->symbol].key);
+	describe_stacks(walk->report, claim->symbol, &row);
 	rp_map_symbol(summary->map, claim->symbol, &row.symbol);
 	row.symbol.size = rp_symbol_size(summary, claim->symbol);
 	if (display->symbol)

@@ -44,7 +44,7 @@ static size_t first_above(const struct rp_address_space *space, uint64_t address
 	return low;
 }
 
-/* What starts below a new region was only thought to reach that far. Returns its index. */
+/* Shortens or drops the regions that a new one overlaps. Returns the index for the new one. */
 static size_t make_way(struct rp_address_space *space, const struct rp_region *new)
 {
 	size_t index = first_above(space, new->start);
@@ -160,6 +160,15 @@ static bool may_hold(const struct rp_region *region, uint64_t address, uint64_t 
 	       time <= region->until;
 }
 
+/* Whether a module was loaded again, at the same address and of the same build. */
+static bool is_reload(const struct rp_region *a, const struct rp_region *b)
+{
+	const char *build_id = a->map->segments->build_id;
+
+	return a->start == b->start && *build_id &&
+	       strcmp(build_id, b->map->segments->build_id) == 0;
+}
+
 static struct rp_region *only_candidate(const struct rp_address_space *space, uint64_t address,
 					uint64_t time)
 {
@@ -172,7 +181,7 @@ static struct rp_region *only_candidate(const struct rp_address_space *space, ui
 	for (size_t i = 0; i < rp_region_count(&space->leaving); i++) {
 		if (!may_hold(rp_region_at(&space->leaving, i), address, time))
 			continue;
-		if (found)
+		if (found && !is_reload(found, rp_region_at(&space->leaving, i)))
 			return NULL;
 		found = rp_region_at(&space->leaving, i);
 	}

@@ -9,12 +9,15 @@ struct rp_region {
 	const struct rp_map *map; /* of one segment */
 	struct rp_map *own;	  /* the same, unless it is borrowed */
 	uint64_t start, end;
-	uint64_t since, until; /* it was not there before the one, and is not after the other */
+	uint64_t since, until; /* the times between which it can have been there */
 	uint32_t position;     /* 0 until a sample needs one */
 	bool dropped;	       /* only its samples still need it */
 };
 
-/* The lists hold pointers to regions. */
+/*
+ * The running kernel's code. A region gets its positions when a sample of the interval first needs
+ * them. The lists hold pointers to regions.
+ */
 struct rp_address_space {
 	const struct rp_map *core;
 	uint64_t core_address;
@@ -23,26 +26,31 @@ struct rp_address_space {
 	struct rp_buffer used;	  /* by position */
 };
 
-/* Each takes the place of what it overlaps. The first takes own over, even if it fails. */
+/* Adds a module in place of what it overlaps. Takes ownership of `own`, also if it fails. */
 int rp_space_add(struct rp_address_space *space, const struct rp_map *map, struct rp_map *own,
 		 uint64_t since, struct rp_error *err);
+
+/* Adds a BPF program or a trampoline in place of what it overlaps. */
 int rp_space_add_generated(struct rp_address_space *space, const char *module,
 			   const struct rp_symbol *symbol, struct rp_error *err);
 
-/* The first is for code whose end is known exactly, and the second for one noticed later. */
+/* Removes the code that starts at this address, from now on. */
 void rp_space_remove(struct rp_address_space *space, uint64_t address);
+
+/* Removes a module that went away at some time before `noticed`. */
 int rp_space_remove_module(struct rp_address_space *space, const char *module, uint64_t noticed,
 			   struct rp_error *err);
 
-/* No sample up to this time is to come any more. */
+/* Frees what no sample after this time can be in. */
 void rp_space_settle(struct rp_address_space *space, uint64_t time);
 
-/* For an address outside the core. It is RP_NOWHERE unless just one thing can have been there. */
+/* Finds the position of an address outside the core: RP_NOWHERE unless the code there is certain.
+ */
 int rp_space_locate(struct rp_address_space *space, uint64_t address, uint64_t time,
 		    uint32_t *position, struct rp_error *err);
 
-/* Moves the stacks to a new sampled profile, and gives it the symbols that they touch. */
-int rp_space_export(const struct rp_address_space *space, struct rp_samples *stacks,
+/* Moves the samples to a new sampled profile, and gives it the symbols that they touch. */
+int rp_space_export(const struct rp_address_space *space, struct rp_samples *samples,
 		    struct rp_profile *profile, struct rp_error *err);
 
 /* Forgets the positions that it has given out. */

@@ -1,160 +1,125 @@
-/* What each record means for the stacks of an interval. */
+/* What each record means for the samples of an interval, and the accounting at its end. */
+#include <stdlib.h>
+
 #include "collector.h"
 
-#define IDLE_TASK "swapper"
-#define REAPED_TASK "*exited*"
-#define REAPED_TID UINT32_MAX
+#define FIRST_SLICE_NS (10 * RP_NS_PER_MS)
 #define LIVE_NAME "the running kernel"
 
-/* The addresses of a sample, the leaf first. A caller's lies inside its call instruction. */
-struct chain {
-	uint64_t addresses[RP_DEPTH_MAX];
-	size_t depth;
-};
+/* The tids of what is no known thread. The kernel itself gives a reaped task the first. */
+#define REAPED_TID UINT32_MAX
+#define FOREIGN_TID (UINT32_MAX - 1)
+#define IDLE_TID 0
 
 void rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address)
 {
 	collector->space.core = core;
 	collector->space.core_address = address;
-	collector->tasks.names = &collector->pile.stacks.names;
 	collector->most_stacks = RP_MOST_STACKS;
+	collector->slice_ns = FIRST_SLICE_NS;
+	collector->generation = 1;
+	rp_origin_init(&collector->origin);
+	collector->origin.source = RP_SOURCE_SAMPLER;
+	collector->origin.mode = RP_MODE_CPU;
 	rp_kernel_ranges_find(&collector->ranges, core);
 }
 
-static bool is_in(const struct rp_collector *collector, const struct rp_ranges *ranges,
-		  uint64_t address)
-{
-	return rp_ranges_have(ranges, address - collector->space.core_address);
-}
-
-/*
- * A call that never returns can end its function, so a return address counts as the byte before
- * it. An address that was interrupted is exact, and can be the first of its function.
- */
-static void unwind(const struct rp_collector *collector, const struct rp_record *record,
-		   struct chain *chain)
-{
-	const uint64_t *entries = record->words + sizeof(record->sample) / sizeof(*entries);
-	bool exact = false;
-
-	chain->addresses[0] = record->sample.ip;
-	chain->depth = 1;
-	for (size_t i = 0; i < record->sample.depth && chain->depth < RP_DEPTH_MAX; i++) {
-		const uint64_t entry = entries[i];
-
-		if (entry >= PERF_FIRST_MARKER) {
-			exact = entry == PERF_MARKER_KERNEL && i > 0;
-			continue;
-		}
-
-		/* A chain begins with the leaf again, on s390 twice; powerpc zeroes its doubts. */
-		if (!entry || (chain->depth == 1 && entry == record->sample.ip))
-			continue;
-		exact |= is_in(collector, &collector->ranges.entry,
-			       chain->addresses[chain->depth - 1]);
-		chain->addresses[chain->depth++] = exact ? entry : entry - 1;
-		exact = false;
-	}
-}
-
-static bool passes_through(const struct rp_collector *collector, const struct chain *chain,
-			   const struct rp_ranges *ranges)
+static bool passes_through(const struct rp_collector *collector, const struct rp_callchain *chain,
+			   enum rp_range_kind kind)
 {
 	for (size_t i = 0; i < chain->depth; i++)
-		if (is_in(collector, ranges, chain->addresses[i]))
+		if (rp_is_in(collector, kind, chain->addresses[i]))
 			return true;
 	return false;
 }
 
-static bool is_idle_task(const struct rp_collector *collector, const struct rp_record *record,
-			 const struct chain *chain)
+/* Returns the thread of a sample. The idle task, reaped tasks and foreign tasks have one each. */
+static struct rp_thread *thread_of(struct rp_collector *collector, const struct rp_record *record,
+				   bool idle, struct rp_error *err)
 {
-	return record->sample.tid == 0 &&
-	       (collector->sees_all_pids ||
-		passes_through(collector, chain, &collector->ranges.idle));
-}
+	struct rp_thread *thread;
+	uint32_t tid = record->tid;
+	const char *name = "*exited*";
 
-static uint32_t task_of(struct rp_collector *collector, uint32_t tid, bool idle,
-			struct rp_error *err)
-{
-	if (idle)
-		return rp_tasks_intern(&collector->tasks, IDLE_TASK, err);
-	if (tid == 0)
-		return rp_tasks_intern(&collector->tasks, RP_UNKNOWN, err);
-	if (tid == REAPED_TID)
-		return rp_tasks_intern(&collector->tasks, REAPED_TASK, err);
-	return rp_tasks_name(&collector->tasks, tid, err);
-}
-
-/* A second unknown caller in a row tells nothing, nor does an outermost one. */
-static int locate(struct rp_address_space *space, const struct chain *chain, uint64_t time,
-		  struct rp_sighting *stack, struct rp_error *err)
-{
-	uint32_t caller = RP_NOWHERE;
-
-	stack->depth = 0;
-	for (size_t i = chain->depth; i-- > 0;) {
-		uint32_t position = (uint32_t)(chain->addresses[i] - space->core_address);
-
-		if (rarely(chain->addresses[i] - space->core_address >=
-			   rp_map_text_size(space->core)) &&
-		    rp_space_locate(space, chain->addresses[i], time, &position, err))
-			return -1;
-		if (position != RP_NOWHERE || caller != RP_NOWHERE || (i == 0 && !stack->depth))
-			stack->positions[stack->depth++] = position;
-		caller = position;
+	if (tid && tid < FOREIGN_TID)
+		return rp_thread_get(&collector->threads, record->pid, tid, err);
+	if (tid != REAPED_TID) {
+		tid = idle ? IDLE_TID : FOREIGN_TID;
+		name = idle ? "swapper" : RP_UNKNOWN;
 	}
-	return 0;
+	thread = rp_thread_find(&collector->threads, tid);
+	if (thread)
+		return thread;
+	thread = rp_thread_new(&collector->threads, tid, tid, err);
+	if (thread)
+		memcpy(thread->name, name, strlen(name) + 1);
+	return thread;
 }
 
-static int add_stack(struct rp_collector *collector, const struct chain *chain,
-		     const struct rp_record *record, uint32_t task, struct rp_error *err)
+static int add_tick(struct rp_collector *collector, const struct rp_record *record,
+		    const struct rp_callchain *chain, bool idle, struct rp_error *err)
 {
-	struct rp_pile *pile = &collector->pile;
-	const bool has_room = rp_pile_size(pile) < collector->most_stacks;
-	struct rp_sighting stack;
-	int rc;
+	struct rp_thread *thread = thread_of(collector, record, idle, err);
+	struct rp_labels labels = { .of[RP_LABEL_CPU] = record->ring->cpu };
+	uint32_t frame, row;
 
-	stack.context =
-		rp_labels_put(&pile->stacks, &(struct rp_labels){ { task, record->cpu } }, err);
-	if (stack.context == RP_NONE || locate(&collector->space, chain, record->time, &stack, err))
+	if (!thread || rp_stack_compact(collector, record->time, false, err))
 		return -1;
-	rc = rp_pile_add(pile, &stack, has_room || stack.depth == 1, err);
-	if (rc <= 0)
-		return rc;
-	collector->tallies.shortened++;
-	stack.positions[0] = stack.positions[stack.depth - 1];
-	stack.depth = 1;
-	return rp_pile_add(pile, &stack, true, err);
+	if (thread->ended)
+		rp_thread_end(&collector->threads, thread);
+	rp_thread_set_cgroup(thread, record->cgroup);
+	labels.of[RP_LABEL_SLICE] =
+		(uint32_t)((record->time - collector->start.time) / collector->slice_ns);
+	frame = rp_stack_add(collector, chain->addresses, chain->depth, record->time, err);
+	if (frame == RP_NONE || rp_stack_label(collector, thread, &labels, err))
+		return -1;
+	row = rp_stack_row(collector, frame, &labels, err);
+	if (row == RP_NONE)
+		return -1;
+	rp_table_at(&collector->samples.rows, row)->value++;
+	return 0;
 }
 
 static int add_sample(struct rp_collector *collector, const struct rp_record *record,
 		      struct rp_error *err)
 {
-	struct chain chain;
-	uint32_t task;
+	const unsigned int mode = record->header.misc & PERF_MODE_MASK;
+	struct rp_counters *counters = &collector->counters;
+	struct rp_callchain chain;
 	bool idle;
 
-	collector->cpus[record->cpu].idle = false;
-	if (record->sample.pid == collector->reader && record->time >= collector->reading_from &&
-	    record->time <= collector->reading_to)
+	collector->cpus[record->ring->cpu].idle = false;
+	if (record->time <= collector->start.time || !rp_is_measured(collector, record->pid))
 		return 0;
+	if (mode == PERF_MODE_GUEST_KERNEL || mode == PERF_MODE_GUEST_USER) {
+		counters->guest++;
+		return 0;
+	}
+	if (mode != PERF_MODE_KERNEL) {
+		struct rp_thread *thread = rp_thread_find(&collector->threads, record->tid);
 
-	/* /proc/stat, too, counts a guest's time as user time. */
-	if ((record->header.misc & PERF_MODE_MASK) != PERF_MODE_KERNEL) {
-		collector->tallies.user++;
+		/* A wait for a CPU has no sample of its own to tell the cgroup. */
+		if (thread)
+			rp_thread_set_cgroup(thread, record->cgroup);
+		counters->user++;
 		return 0;
 	}
-	unwind(collector, record, &chain);
-	idle = is_idle_task(collector, record, &chain);
-	if (idle && !passes_through(collector, &chain, &collector->ranges.interrupt)) {
-		collector->cpus[record->cpu].idle = true;
+	if (record->pid == collector->reader && record->time >= collector->reading_from &&
+	    record->time <= collector->reading_to) {
+		counters->own++;
 		return 0;
 	}
-	task = task_of(collector, record->sample.tid, idle, err);
-	if (task == RP_NONE)
-		return -1;
-	return add_stack(collector, &chain, record, task, err);
+	rp_callchain_of(collector, record, &chain);
+	idle = record->tid == IDLE_TID &&
+	       (collector->sees_all_pids || passes_through(collector, &chain, RP_RANGE_IDLE));
+
+	/* An interrupt is work even on an idle CPU. */
+	if (!idle || passes_through(collector, &chain, RP_RANGE_SOFTIRQ) ||
+	    passes_through(collector, &chain, RP_RANGE_IRQ))
+		return add_tick(collector, record, &chain, idle, err);
+	collector->cpus[record->ring->cpu].idle = true;
+	counters->idle++;
+	return 0;
 }
 
 static int change_code(struct rp_collector *collector, const struct rp_record *record,
@@ -171,91 +136,233 @@ static int change_code(struct rp_collector *collector, const struct rp_record *r
 		rp_space_remove(&collector->space, symbol.address);
 		return 0;
 	}
-	if (record->ksymbol.type == PERF_KSYMBOL_BPF)
+	if (record->ksymbol.type == PERF_KSYMBOL_BPF) {
+		/* The record of a BPF trampoline gives a whole page, which other code shares. */
+		if (!rp_starts_with(symbol.name, "bpf_prog_"))
+			return 0;
 		module = "bpf";
-	else if (rp_starts_with(symbol.name, "ftrace"))
+	} else if (rp_starts_with(symbol.name, "ftrace")) {
 		module = "__builtin__ftrace";
+	}
 	return rp_space_add_generated(&collector->space, module, &symbol, err);
 }
 
-/*
- * Throttling lasts until the next timer tick, and costs at least one sample. An idle CPU has no
- * ticks, so it is throttled sooner or later, at no cost.
+/* Throttling lasts until the next timer tick, and costs at least one sample unless the CPU is idle.
  */
 static void count_throttled(struct rp_collector *collector, const struct rp_record *record)
 {
-	uint64_t *since = &collector->cpus[record->cpu].throttled;
-	const uint64_t gap = rp_min(record->time - *since, collector->timer_tick_ns);
+	const bool begins = record->header.type == PERF_RECORD_THROTTLE;
+	const uint64_t since = collector->cpus[record->ring->cpu].throttled;
+	const uint64_t gap = rp_min(record->time - since, collector->timer_tick_ns);
 
-	if (record->time <= collector->start || collector->cpus[record->cpu].idle) {
-		*since = 0;
-	} else if (record->header.type == PERF_RECORD_THROTTLE) {
-		*since = record->time;
-		collector->tallies.throttled++;
-	} else if (*since && collector->period_ns && gap > collector->period_ns) {
-		*since = 0;
-		collector->tallies.throttled += gap / collector->period_ns - 1;
+	collector->cpus[record->ring->cpu].throttled = begins ? record->time : 0;
+	if (record->time <= collector->start.time || collector->cpus[record->ring->cpu].idle)
+		return;
+	if (begins)
+		collector->counters.throttled++;
+	else if (since && gap > collector->origin.tick_ns)
+		collector->counters.throttled += gap / collector->origin.tick_ns - 1;
+}
+
+/* A new thread has its parent's name and cgroup, and a new process its parent's membership. */
+static int add_fork(struct rp_collector *collector, const struct rp_record *record,
+		    struct rp_error *err)
+{
+	const struct perf_task *fork = &record->task;
+	struct rp_threads *threads = &collector->threads;
+	struct rp_thread parent = { .name = RP_UNKNOWN }, *thread;
+
+	if (!fork->tid)
+		return 0;
+	if (!rp_is_measured(collector, fork->parent_pid)) {
+		/* A stranger may be taking the pid of a member that has ended. */
+		thread = rp_thread_find(threads, fork->tid);
+		if (thread)
+			thread->is_member = thread->is_root = false;
+		return 0;
 	}
+	if (fork->parent_tid) {
+		thread = rp_thread_get(threads, fork->parent_pid, fork->parent_tid, err);
+		if (!thread)
+			return -1;
+		parent = *thread;
+		rp_thread_find(threads, fork->parent_pid)->has_children |= fork->pid == fork->tid;
+	}
+	thread = rp_thread_new(threads, fork->pid, fork->tid, err);
+	if (!thread)
+		return -1;
+	memcpy(thread->name, parent.name, sizeof(thread->name));
+	thread->cgroup = parent.cgroup;
+	thread->is_member = fork->pid == fork->tid && collector->origin.method != RP_METHOD_NONE;
+	thread->alive_at = record->time;
+	return 0;
+}
+
+static int change_name(struct rp_collector *collector, const struct rp_record *record,
+		       struct rp_error *err)
+{
+	const struct perf_comm *comm = &record->comm;
+	struct rp_thread *thread = rp_thread_find(&collector->threads, comm->tid);
+
+	/* A thread that execs takes the place of its process's first, which has just ended. */
+	if (thread && (record->header.misc & PERF_MISC_COMM_EXEC)) {
+		thread->before_exec = false;
+		thread->ended = 0;
+	}
+	if (!comm->tid || !rp_is_measured(collector, comm->pid))
+		return 0;
+	if (!thread || thread->pid != comm->pid)
+		thread = rp_thread_new(&collector->threads, comm->pid, comm->tid, err);
+	if (!thread)
+		return -1;
+	return rp_stack_rename(collector, thread, record->bytes + sizeof(*comm), err);
+}
+
+int rp_collector_recover(struct rp_collector *collector, uint64_t time, struct rp_error *err)
+{
+	if (collector->rebuilt_at == collector->now)
+		return 0;
+	collector->rebuilt_at = collector->now;
+
+	/* Threads are about to be taken for ended, and an ended thread's wait would be dropped. */
+	if (rp_waits_break(collector, time, err))
+		return -1;
+	rp_threads_doubt(&collector->threads);
+	if (collector->origin.method == RP_METHOD_NONE)
+		return 0;
+	return rp_members_rebuild(&collector->threads, time, collector->now, err);
+}
+
+static int add_loss(struct rp_collector *collector, const struct rp_record *record,
+		    struct rp_error *err)
+{
+	const uint64_t count = record->time > collector->start.time ? record->lost.count : 0;
+
+	if (record->ring->of_switches) {
+		collector->counters.lost_switches += count;
+		return rp_waits_break(collector, record->time, err);
+	}
+	collector->counters.lost += count;
+	return rp_collector_recover(collector, record->time, err);
 }
 
 int rp_collect(void *user, const struct rp_record *record, struct rp_error *err)
 {
 	struct rp_collector *collector = user;
-	struct rp_tasks *tasks = &collector->tasks;
-	const bool counts = record->time > collector->start;
+	struct rp_thread *thread;
 
 	switch (record->header.type) {
 	case PERF_RECORD_SAMPLE:
-		if (!counts)
-			return 0;
+		if (record->ring->of_switches)
+			return rp_wait_sample(collector, record, err);
 		return add_sample(collector, record, err);
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		return rp_wait_switch(collector, record, err);
 	case PERF_RECORD_THROTTLE:
 	case PERF_RECORD_UNTHROTTLE:
-		count_throttled(collector, record);
+		if (!record->ring->of_switches)
+			count_throttled(collector, record);
 		return 0;
 	case PERF_RECORD_KSYMBOL:
 		return change_code(collector, record, err);
+	case PERF_RECORD_CGROUP:
+		return rp_cgroups_add(&collector->cgroups, record->new_cgroup.id,
+				      record->bytes + sizeof(record->new_cgroup), err);
 	case PERF_RECORD_COMM:
-		return rp_tasks_set(
-			tasks, record->comm.tid,
-			rp_tasks_intern(tasks, record->bytes + sizeof(record->comm), err), err);
+		return change_name(collector, record, err);
 	case PERF_RECORD_FORK:
-		return rp_tasks_set(tasks, record->task.tid,
-				    task_of(collector, record->task.parent_tid, false, err), err);
+		return add_fork(collector, record, err);
 	case PERF_RECORD_EXIT:
-		rp_tasks_end(tasks, record->task.tid);
+		thread = rp_thread_find(&collector->threads, record->task.tid);
+		if (thread)
+			rp_thread_end(&collector->threads, thread);
 		return 0;
 	default:
-		collector->tallies.lost += counts ? record->lost.count : 0;
-		rp_tasks_doubt(tasks);
-		return 0;
+		return add_loss(collector, record, err);
 	}
 }
 
-struct rp_profile *rp_collector_export(struct rp_collector *collector, struct rp_error *err)
+/* A loss is recorded only once there is room again, so the kernel's own count is the better one. */
+static uint64_t losses(uint64_t recorded, uint64_t start, uint64_t end)
+{
+	return end == RP_NOT_KNOWN ? recorded : rp_less_by(end, start);
+}
+
+/* Fills in the origin of the interval that ends with these totals. */
+static void describe(struct rp_collector *collector, struct rp_profile *profile,
+		     const struct rp_totals *end, uint64_t date)
+{
+	const struct rp_counters *counters = &collector->counters;
+	const struct rp_totals *start = &collector->start;
+	struct rp_origin *origin = &profile->origin;
+	struct rp_account account = { .charged = rp_times_since(start->machine, end->machine),
+				      .rounding_ns = RP_STAT_ROUNDING_NS,
+				      .timer_tick_ns = collector->timer_tick_ns };
+
+	*origin = collector->origin;
+	origin->duration_ns = rp_less_by(end->time, start->time);
+	origin->start_ns = origin->slices_from_ns = rp_less_by(date, origin->duration_ns);
+	origin->slice_ns = collector->slice_ns;
+	origin->slices = origin->duration_ns / origin->slice_ns + 1;
+	origin->lost = losses(counters->lost, start->lost, end->lost);
+	origin->throttled = counters->throttled;
+	origin->shortened = counters->shortened;
+	if (origin->switches != RP_NOT_KNOWN) {
+		origin->switches = counters->switches;
+		origin->lost_switches =
+			losses(counters->lost_switches, start->lost_switches, end->lost_switches);
+		origin->wait_gap_ns = counters->wait_gap_ns;
+	}
+	if (origin->scope != RP_SCOPE_MACHINE)
+		rp_charges_read(&collector->charges, &collector->threads, end->time, &account);
+	if (origin->tick_ns != RP_NOT_KNOWN) {
+		account.sampled =
+			(struct rp_times){ .known = true,
+					   .kernel_ns = profile->counts.sum * origin->tick_ns,
+					   .user_ns = counters->user * origin->tick_ns,
+					   .guest_ns = counters->guest * origin->tick_ns,
+					   .idle_ns = counters->idle * origin->tick_ns };
+		account.own_ns = counters->own * origin->tick_ns;
+		account.counted_ns = rp_less_by(end->counted, start->counted);
+	}
+	rp_account_for(origin, &account);
+}
+
+struct rp_profile *rp_collector_take(struct rp_collector *collector, const struct rp_totals *end,
+				     uint64_t date, struct rp_error *err)
 {
 	struct rp_profile *profile = rp_profile_new(LIVE_NAME, err);
 
-	if (profile && rp_profile_make_sampled(profile, err) == 0 &&
-	    rp_pile_settle(&collector->pile, err) == 0 &&
-	    rp_space_export(&collector->space, &collector->pile.stacks, profile, err) == 0)
-		return profile;
+	if (!profile || rp_profile_make_sampled(profile, err) ||
+	    rp_waits_flush(collector, end->time, false, err) ||
+	    rp_stack_compact(collector, end->time, true, err))
+		goto fail;
+	rp_table_free(&collector->leaves);
+	if (rp_space_export(&collector->space, &collector->samples, profile, err))
+		goto fail;
+	profile->ranges = collector->ranges;
+	describe(collector, profile, end, date);
+
+	rp_space_restart(&collector->space);
+	collector->start = *end;
+	collector->counters = (struct rp_counters){ 0 };
+	collector->slice_ns = FIRST_SLICE_NS;
+	collector->merged_size = 0;
+	collector->generation++;
+	return profile;
+fail:
 	rp_profile_free(profile);
 	return NULL;
-}
-
-void rp_collector_restart(struct rp_collector *collector, uint64_t time)
-{
-	rp_pile_empty(&collector->pile);
-	rp_space_restart(&collector->space);
-	collector->tallies = (struct rp_tallies){ 0 };
-	collector->start = time;
 }
 
 void rp_collector_free(struct rp_collector *collector)
 {
 	rp_space_free(&collector->space);
-	rp_pile_empty(&collector->pile);
-	rp_samples_clear(&collector->pile.stacks);
-	rp_table_free(&collector->tasks.threads);
+	rp_samples_clear(&collector->samples);
+	rp_table_free(&collector->leaves);
+	rp_table_free(&collector->renamed);
+	rp_threads_free(&collector->threads);
+	rp_cgroups_free(&collector->cgroups);
+	free(collector->charges.outsiders.data);
 }

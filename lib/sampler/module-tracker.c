@@ -1,15 +1,25 @@
-/* Comparing /proc/modules with what it was, and telling the sampler's code what has changed. */
+/* Comparing /proc/modules with what it was, and telling the address space what has changed. */
+#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "lib/load/machine.h"
 #include "module-tracker.h"
 
-#define MODULES_PATH "/proc/modules"
 #define NAME_SIZE sizeof(((struct rp_segment *)0)->module)
 
-/* One that is still loading has its init code among its symbols, which is about to be freed. */
-static int add_line(struct rp_names *modules, char *line, struct rp_error *err)
+/* The kernel sends a uevent for each module that comes or goes, so an equal count means no change.
+ */
+static long count_uevents(const struct rp_module_tracker *tracker)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/sys/kernel/uevent_seqnum", tracker->root);
+	return rp_read_number(path, -1);
+}
+
+/* Adds a line of /proc/modules to the list. */
+static int add_line(struct rp_module_tracker *tracker, char *line, struct rp_error *err)
 {
 	enum {
 		NAME,
@@ -20,172 +30,163 @@ static int add_line(struct rp_names *modules, char *line, struct rp_error *err)
 		ADDRESS,
 		FIELDS
 	};
-	char *fields[FIELDS], *rest, key[NAME_SIZE + 24];
+	char *fields[FIELDS], *rest, text[PATH_MAX];
+	struct stat folder = { 0 };
 
 	for (size_t i = 0; i < FIELDS; i++) {
 		fields[i] = strtok_r(i ? NULL : line, " ", &rest);
 		if (!fields[i])
 			return 0;
 	}
+
+	/* A module that is still loading lists its init code, which is about to be freed. */
+	if (strcmp(fields[STATE], "Live") != 0)
+		tracker->uevents = -1;
 	if (strcmp(fields[STATE], "Loading") == 0)
 		return 0;
-	snprintf(key, sizeof(key), "%s %s", fields[NAME], fields[ADDRESS]);
-	return rp_names_put(modules, key, strlen(key), err) == RP_NONE ? -1 : 0;
+	snprintf(text, sizeof(text), "%s/sys/module/%s", tracker->root, fields[NAME]);
+	stat(text, &folder);
+	snprintf(text, sizeof(text), "%s %s %ju", fields[NAME], fields[ADDRESS],
+		 (uintmax_t)folder.st_ino);
+	return rp_names_put(&tracker->modules, text, strlen(text), err) == RP_NONE ? -1 : 0;
 }
 
-static int read_list(struct rp_module_tracker *loaded, struct rp_names *modules,
-		     struct rp_error *err)
+int rp_tracker_begin(struct rp_module_tracker *tracker, struct rp_error *err)
 {
-	char *rest;
+	struct rp_buffer text = { 0 };
+	struct rp_input input;
+	char path[PATH_MAX], *rest;
+	int rc;
 
-	loaded->time = rp_monotonic_ns();
-	loaded->text.used = 0;
-	loaded->list.ended = false;
-	if (lseek(loaded->list.fd, 0, SEEK_SET) < 0)
-		return rp_fail_errno(err, MODULES_PATH);
-	if (rp_input_read_all(&loaded->list, &loaded->text, RP_MAP_LIMIT, err))
-		return -1;
-	for (char *line = strtok_r(loaded->text.data, "\n", &rest); line;
-	     line = strtok_r(NULL, "\n", &rest))
-		if (add_line(modules, line, err))
-			return -1;
-	return 0;
-}
+	tracker->uevents = count_uevents(tracker);
+	snprintf(path, sizeof(path), "%s/proc/modules", tracker->root);
 
-int rp_tracker_begin(struct rp_module_tracker *loaded, struct rp_error *err)
-{
-	if (rp_input_open(&loaded->list, MODULES_PATH, err))
+	/* A kernel without modules has no such file. */
+	if (rp_input_open(&input, path, err))
 		return rp_error_is_final(err) ? 0 : -1;
-	loaded->has_list = true;
-	return read_list(loaded, &loaded->modules, err);
+	rc = rp_input_read_all(&input, &text, RP_MAP_LIMIT, err);
+	rp_input_close(&input);
+	for (char *line = rc ? NULL : strtok_r(text.data, "\n", &rest); line && !rc;
+	     line = strtok_r(NULL, "\n", &rest))
+		rc = add_line(tracker, line, err);
+	free(text.data);
+	return rc;
 }
 
-/* Whether the list has a module of this name that the other list, if any, lacks. */
-static bool lists(const struct rp_names *modules, const struct rp_names *other,
-		  const struct rp_map *module)
+/* Whether the module is in the tracker's list, and was not in the list before. */
+static bool is_new(const struct rp_module_tracker *tracker, const struct rp_names *before,
+		   const struct rp_map *module)
 {
 	const char *name = module->segments->module;
 
-	for (uint32_t i = 0; i < rp_names_count(modules); i++) {
-		const char *key = rp_names_at(modules, i);
+	for (uint32_t i = 0; i < rp_names_count(&tracker->modules); i++) {
+		const char *key = rp_names_at(&tracker->modules, i);
 
 		if (rp_starts_with(key, name) && key[strlen(name)] == ' ')
-			return !other || rp_names_find(other, key) == RP_NONE;
+			return rp_names_find(before, key) == RP_NONE;
 	}
 	return false;
 }
 
-static bool is_bpf_program(const struct rp_map *map)
+static void read_build_id(const struct rp_module_tracker *tracker, struct rp_segment *module)
 {
-	return map->segments->kind == RP_SEGMENT_GENERATED &&
-	       rp_starts_with(rp_map_name(map, 0), "bpf_prog_");
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/sys/module/%s/notes/.note.gnu.build-id", tracker->root,
+		 module->module);
+	rp_read_build_id(path, module->build_id);
 }
 
-/* Programs lie packed among nameless filters, so one is named only if its size is known. */
-static int add_program(struct rp_address_space *space, const struct rp_map *map,
-		       const struct rp_table *sizes, struct rp_error *err)
-{
-	const uint32_t known = rp_table_find(sizes, rp_map_start(map));
-	struct rp_symbol symbol;
-
-	if (known == RP_NONE)
-		return 0;
-	rp_map_symbol(map, 0, &symbol);
-	symbol.size = rp_table_at(sizes, known)->value;
-	return rp_space_add_generated(space, symbol.module, &symbol, err);
-}
-
-int rp_tracker_adopt(const struct rp_module_tracker *loaded, struct rp_address_space *space,
+int rp_tracker_adopt(const struct rp_module_tracker *tracker, struct rp_address_space *space,
 		     const struct rp_map *kallsyms, struct rp_error *err)
 {
 	struct rp_table sizes = { 0 };
-	bool has_programs = false;
+	bool has_sizes = false;
 	int rc = 0;
 
-	for (size_t i = 0; i < kallsyms->module_count; i++)
-		has_programs |= is_bpf_program(kallsyms->modules[i]);
-	if (has_programs)
-		rc = rp_bpf_sizes(&sizes, err);
 	for (size_t i = 0; !rc && i < kallsyms->module_count; i++) {
 		const struct rp_map *map = kallsyms->modules[i];
+		struct rp_symbol symbol;
+		uint32_t known;
 
-		if (is_bpf_program(map))
-			rc = add_program(space, map, &sizes, err);
-		else if (map->segments->kind == RP_SEGMENT_GENERATED ||
-			 lists(&loaded->modules, NULL, map))
+		if (strcmp(map->segments->module, "bpf") != 0) {
+			if (map->segments->kind == RP_SEGMENT_MODULE) {
+				if (!is_new(tracker, &(struct rp_names){ 0 }, map))
+					continue;
+				read_build_id(tracker, map->segments);
+			}
 			rc = rp_space_add(space, map, NULL, 0, err);
+			continue;
+		}
+
+		/* BPF code lies packed among nameless filters, so it needs a size to be named. */
+		if (!has_sizes)
+			rc = rp_bpf_sizes(&sizes, err);
+		has_sizes = true;
+		known = rp_table_find(&sizes, rp_map_start(map));
+		if (rc || known == RP_NONE)
+			continue;
+		rp_map_symbol(map, 0, &symbol);
+		symbol.size = rp_table_at(&sizes, known)->value;
+		rc = rp_space_add_generated(space, symbol.module, &symbol, err);
 	}
 	rp_table_free(&sizes);
 	return rc;
 }
 
-static int remove_gone(const struct rp_names *before, const struct rp_names *now,
-		       struct rp_address_space *space, struct rp_error *err)
-{
-	for (uint32_t i = 0; i < rp_names_count(before); i++) {
-		const char *key = rp_names_at(before, i);
-		char name[NAME_SIZE];
-
-		if (rp_names_find(now, key) != RP_NONE)
-			continue;
-		snprintf(name, sizeof(name), "%.*s", (int)strcspn(key, " "), key);
-		if (rp_space_remove_module(space, name, rp_monotonic_ns(), err))
-			return -1;
-	}
-	return 0;
-}
-
-static bool has_new(const struct rp_names *before, const struct rp_names *now)
-{
-	for (uint32_t i = 0; i < rp_names_count(now); i++)
-		if (rp_names_find(before, rp_names_at(now, i)) == RP_NONE)
-			return true;
-	return false;
-}
-
-static int add_new(const struct rp_names *before, const struct rp_names *now, uint64_t since,
+static int add_new(const struct rp_module_tracker *tracker, const struct rp_names *before,
 		   struct rp_address_space *space, struct rp_error *err)
 {
-	struct rp_map *kallsyms = rp_map_read_kallsyms(RP_MODULES, err);
+	struct rp_map *kallsyms;
+	char path[PATH_MAX];
 	int rc = 0;
 
+	snprintf(path, sizeof(path), "%s" RP_KALLSYMS, tracker->root);
+	kallsyms = rp_map_read(path, RP_MODULES | RP_FORCE, err);
+
+	/* If the addresses have been hidden meanwhile, the new modules stay unknown. */
 	if (!kallsyms)
-		return -1;
+		return err->code == RP_ERROR_HIDDEN ? 0 : -1;
 	for (size_t i = 0; !rc && i < kallsyms->module_count; i++) {
 		struct rp_map *module = kallsyms->modules[i];
 
-		if (!lists(now, before, module))
+		if (!is_new(tracker, before, module))
 			continue;
 		kallsyms->modules[i] = NULL;
-		rc = rp_space_add(space, module, module, since, err);
+		read_build_id(tracker, module->segments);
+		rc = rp_space_add(space, module, module, tracker->time, err);
 	}
 	rp_map_free(kallsyms);
 	return rc;
 }
 
-int rp_tracker_update(struct rp_module_tracker *loaded, struct rp_address_space *space,
-		      struct rp_error *err)
+int rp_tracker_update(struct rp_module_tracker *tracker, struct rp_address_space *space,
+		      uint64_t now, struct rp_error *err)
 {
-	const uint64_t since = loaded->time;
-	struct rp_names before = loaded->modules;
+	struct rp_names before = tracker->modules;
+	uint32_t kept = 0;
 	int rc;
 
-	if (!loaded->has_list)
+	if (tracker->uevents >= 0 && tracker->uevents == count_uevents(tracker)) {
+		tracker->time = now;
 		return 0;
-	loaded->modules = (struct rp_names){ 0 };
-	rc = read_list(loaded, &loaded->modules, err);
-	if (!rc)
-		rc = remove_gone(&before, &loaded->modules, space, err);
-	if (!rc && has_new(&before, &loaded->modules))
-		rc = add_new(&before, &loaded->modules, since, space, err);
+	}
+	tracker->modules = (struct rp_names){ 0 };
+	rc = rp_tracker_begin(tracker, err);
+	for (uint32_t i = 0; !rc && i < rp_names_count(&before); i++) {
+		const char *key = rp_names_at(&before, i);
+		char name[NAME_SIZE];
+
+		if (rp_names_find(&tracker->modules, key) != RP_NONE) {
+			kept++;
+			continue;
+		}
+		snprintf(name, sizeof(name), "%.*s", (int)strcspn(key, " "), key);
+		rc = rp_space_remove_module(space, name, now, err);
+	}
+	if (!rc && kept < rp_names_count(&tracker->modules))
+		rc = add_new(tracker, &before, space, err);
+	tracker->time = now;
 	rp_names_free(&before);
 	return rc;
-}
-
-void rp_tracker_free(struct rp_module_tracker *loaded)
-{
-	if (loaded->has_list)
-		rp_input_close(&loaded->list);
-	rp_names_free(&loaded->modules);
-	free(loaded->text.data);
 }

@@ -4,30 +4,24 @@
 
 #include "address-space.h"
 
-/* All zeroes to begin with. */
+/* It starts as all zeroes, apart from the root. */
 struct rp_module_tracker {
-	bool has_list; /* a kernel without modules has none */
-	struct rp_input list;
-	struct rp_names modules; /* each as its name and its address */
-	uint64_t time;		 /* when that list was read */
-	struct rp_buffer text;
+	const char *root;	 /* the folder that has proc and sys: "", except in a test */
+	struct rp_names modules; /* "NAME ADDRESS INODE": a module that is loaded again differs */
+	uint64_t time;		 /* when that list was last known to be right */
+	long uevents;		 /* the kernel's count of them at that time, or -1 */
 };
 
-/* loaded.c */
+/* Lists the modules. Call it before kallsyms is first read, so that no change falls in between. */
+int rp_tracker_begin(struct rp_module_tracker *tracker, struct rp_error *err);
 
-/* To be called before kallsyms is first read, so that no change can fall between the two. */
-int rp_tracker_begin(struct rp_module_tracker *loaded, struct rp_error *err);
-
-/* Adds the code of that first kallsyms, which has to outlive it. */
-int rp_tracker_adopt(const struct rp_module_tracker *loaded, struct rp_address_space *space,
+/* Adds the code of that first kallsyms, which has to outlive the address space. */
+int rp_tracker_adopt(const struct rp_module_tracker *tracker, struct rp_address_space *space,
 		     const struct rp_map *kallsyms, struct rp_error *err);
 
 /* Looks for changes. Only a new module makes it read kallsyms again. */
-int rp_tracker_update(struct rp_module_tracker *loaded, struct rp_address_space *space,
-		      struct rp_error *err);
-void rp_tracker_free(struct rp_module_tracker *loaded);
-
-/* bpf.c */
+int rp_tracker_update(struct rp_module_tracker *tracker, struct rp_address_space *space,
+		      uint64_t now, struct rp_error *err);
 
 /* Fills a table from the address of each BPF function to its size, as far as the kernel tells. */
 int rp_bpf_sizes(struct rp_table *sizes, struct rp_error *err);

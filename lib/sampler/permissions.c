@@ -13,17 +13,17 @@
 
 static void explain_level(long level, long needed, struct rp_error *err)
 {
-	rp_error_append(err, "kernel.perf_event_paranoid is %ld", level);
+	if (geteuid() == 0)
+		rp_error_append(err, "this root lacks the capability; " IN_A_CONTAINER);
+	else
+		rp_error_append(err, "run it as root%s",
+				level < DEBIAN_LEVEL ? ", or with CAP_PERFMON and CAP_SYSLOG" : "");
+	rp_error_append(err, ". kernel.perf_event_paranoid is %ld", level);
 	if (level >= DEBIAN_LEVEL)
 		rp_error_append(err,
 				", at which Debian's and Ubuntu's kernels demand CAP_SYS_ADMIN "
 				"(CAP_PERFMON is not enough)");
-	if (geteuid() == 0)
-		rp_error_append(err, ", and this root lacks the capability: " IN_A_CONTAINER);
-	else
-		rp_error_append(err, ": run as root%s",
-				level < DEBIAN_LEVEL ? ", or with CAP_PERFMON and CAP_SYSLOG" : "");
-	rp_error_append(err, ", or set it to %ld", needed);
+	rp_error_append(err, "; to let anyone sample, set it to %ld", needed);
 }
 
 int rp_explain_refusal(const struct perf_attributes *attributes, enum rp_scope scope,

@@ -5,6 +5,7 @@
 #include "ring.h"
 
 #define WORD sizeof(uint64_t)
+#define LARGEST_SAMPLE 1280 /* with 127 frames, the usual limit */
 
 /* A record can run over the end of the ring, and go on at its start. */
 static void copy_out(void *to, const struct rp_ring *ring, size_t offset, size_t size)
@@ -38,19 +39,16 @@ static size_t least_size(uint32_t type)
 		return sizeof(struct perf_task) + sizeof(struct perf_trailer);
 	case PERF_RECORD_KSYMBOL:
 		return sizeof(struct perf_ksymbol) + WORD + sizeof(struct perf_trailer);
+	case PERF_RECORD_CGROUP:
+		return sizeof(struct perf_cgroup) + WORD + sizeof(struct perf_trailer);
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
 	case PERF_RECORD_THROTTLE:
 	case PERF_RECORD_UNTHROTTLE:
 		return sizeof(struct perf_header) + sizeof(struct perf_trailer);
 	default:
 		return 0;
 	}
-}
-
-static size_t place_of_time(struct perf_header header)
-{
-	if (header.type == PERF_RECORD_SAMPLE)
-		return offsetof(struct perf_sample, time);
-	return header.size - WORD;
 }
 
 /* Moves the tail to a record of use, and notes its time. False if there is none up to then. */
@@ -65,7 +63,12 @@ static bool find_record(struct rp_ring *ring, uint64_t until)
 		if (header.size < sizeof(header) || header.size > ring->left)
 			break;
 		if (least_size(header.type) && header.size >= least_size(header.type)) {
-			copy_out(&ring->time, ring, place_of_time(header), WORD);
+			const bool is_sample = header.type == PERF_RECORD_SAMPLE;
+
+			copy_out(&ring->time, ring,
+				 is_sample ? offsetof(struct perf_sample, time)
+					   : header.size - WORD,
+				 WORD);
 			return ring->time <= until;
 		}
 		skip(ring, header.size);
@@ -74,21 +77,48 @@ static bool find_record(struct rp_ring *ring, uint64_t until)
 	return false;
 }
 
+/* Finds the parts of a sample that follow its callchain. */
+static void decode_sample(struct rp_record *record)
+{
+	const size_t size = record->header.size;
+	size_t at = sizeof(record->sample);
+	uint32_t raw_size;
+
+	record->pid = record->sample.pid;
+	record->tid = record->sample.tid;
+	record->sample.depth = rp_min(record->sample.depth, (size - at) / WORD);
+	at += (size_t)record->sample.depth * WORD;
+	if (record->ring->has_raw && at + sizeof(raw_size) <= size) {
+		memcpy(&raw_size, record->bytes + at, sizeof(raw_size));
+		at += sizeof(raw_size);
+		record->raw = record->bytes + at;
+		record->raw_size = (size_t)rp_min(raw_size, size - at);
+		at += record->raw_size;
+	}
+	if (record->ring->has_cgroup && at + WORD <= size)
+		memcpy(&record->cgroup, record->bytes + at, WORD);
+}
+
 static void take_record(struct rp_ring *ring, struct rp_record *record)
 {
+	struct perf_trailer trailer;
 	size_t size;
 
 	copy_out(&record->header, ring, 0, sizeof(record->header));
 	size = record->header.size;
 	copy_out(record->bytes, ring, 0, size);
 	skip(ring, (uint32_t)size);
-	record->cpu = ring->cpu;
+	record->ring = ring;
 	record->time = ring->time;
-	if (record->header.type == PERF_RECORD_SAMPLE)
-		record->sample.depth =
-			rp_min(record->sample.depth, (size - sizeof(record->sample)) / WORD);
-	else
-		record->bytes[size - sizeof(struct perf_trailer)] = '\0';
+	record->cgroup = record->raw_size = 0;
+	if (record->header.type == PERF_RECORD_SAMPLE) {
+		decode_sample(record);
+		return;
+	}
+	memcpy(&trailer, record->bytes + size - sizeof(trailer), sizeof(trailer));
+	record->pid = trailer.pid;
+	record->tid = trailer.tid;
+	record->bytes[size - sizeof(trailer)] = '\0';
 }
 
 static void sift_down(struct rp_ring **heap, size_t count, size_t parent)
@@ -105,18 +135,18 @@ static void sift_down(struct rp_ring **heap, size_t count, size_t parent)
 	}
 }
 
-/* A 32-bit kernel's head wraps at 2^32, so only the low half of the distance counts. */
-static void begin_reading(struct rp_ring *ring)
+/* Returns the bytes in use, and notes if the ring is full. A 32-bit kernel's head wraps at 2^32. */
+static uint32_t measure(struct rp_ring *ring)
 {
-	ring->tail = ring->control->tail;
-	ring->left = (uint32_t)rp_min((uint32_t)(ring->control->head - ring->tail), ring->size);
-	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-}
+	const uint32_t head = (uint32_t)ring->control->head;
+	const uint32_t used = (uint32_t)rp_min(head - (uint32_t)ring->control->tail, ring->size);
 
-static void end_reading(const struct rp_ring *ring)
-{
-	__atomic_thread_fence(__ATOMIC_RELEASE);
-	ring->control->tail = ring->tail;
+	if (!ring->overflowed && ring->size - used < rp_min(LARGEST_SAMPLE, ring->size / 8)) {
+		ring->overflowed = true;
+		ring->full_at = head;
+	}
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return used;
 }
 
 int rp_rings_read(struct rp_rings *rings, uint64_t until,
@@ -130,7 +160,8 @@ int rp_rings_read(struct rp_rings *rings, uint64_t until,
 	for (size_t i = 0; i < rings->count; i++) {
 		if (!rings->items[i].control)
 			continue;
-		begin_reading(&rings->items[i]);
+		rings->items[i].tail = rings->items[i].control->tail;
+		rings->items[i].left = measure(&rings->items[i]);
 		if (find_record(&rings->items[i], until))
 			heap[count++] = &rings->items[i];
 	}
@@ -139,12 +170,24 @@ int rp_rings_read(struct rp_rings *rings, uint64_t until,
 	while (count && !rc) {
 		take_record(heap[0], &rings->record);
 		rc = visit(user, &rings->record, err);
+		if (!rc && heap[0]->overflowed &&
+		    (int32_t)((uint32_t)heap[0]->tail - heap[0]->full_at) >= 0) {
+			heap[0]->overflowed = false;
+			__atomic_thread_fence(__ATOMIC_RELEASE);
+			heap[0]->control->tail = heap[0]->tail;
+			rings->record.lost = (struct perf_lost){ .header.type = PERF_RECORD_LOST };
+			rc = visit(user, &rings->record, err);
+		}
 		if (!find_record(heap[0], until))
 			heap[0] = heap[--count];
 		sift_down(heap, count, 0);
 	}
-	for (size_t i = 0; i < rings->count; i++)
-		if (rings->items[i].control)
-			end_reading(&rings->items[i]);
+	for (struct rp_ring *ring = rings->items; ring < rings->items + rings->count; ring++) {
+		if (!ring->control)
+			continue;
+		measure(ring);
+		__atomic_thread_fence(__ATOMIC_RELEASE);
+		ring->control->tail = ring->tail;
+	}
 	return rc;
 }

@@ -15,7 +15,9 @@ struct rp_source *rp_source_open(const struct rp_source_options *options, struct
 		rc = rp_sampler_open(&source, options, err);
 	else
 		rc = rp_buffer_source_open(&source, options, err);
-	if (rc) {
+
+	/* What has happened while the symbols were read is no part of the first interval. */
+	if (rc || rp_source_restart(source, err)) {
 		rp_source_free(source);
 		return NULL;
 	}
@@ -47,6 +49,19 @@ struct rp_profile *rp_source_take(struct rp_source *source, struct rp_error *err
 	if (profile)
 		memcpy(profile->origin.command, source->command, sizeof(source->command));
 	return profile;
+}
+
+/* A reset of the buffer before the interval does no harm. */
+int rp_source_restart(struct rp_source *source, struct rp_error *err)
+{
+	struct rp_profile *profile = source->take(source, err);
+
+	if (!profile && err->code != RP_ERROR_RESET)
+		return -1;
+	rp_profile_free(profile);
+	if (source->restart)
+		source->restart(source);
+	return 0;
 }
 
 void rp_source_free(struct rp_source *source)

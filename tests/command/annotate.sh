@@ -13,7 +13,7 @@ prints 'bins and bars' 'a at 0x1000, 56 bytes
 ~ marks a bin shared with another function.' small --annotate a
 matches 'a bin that starts before the function' "$(readprofile small --annotate b 2>err)" '* 9   100.00~    -0x8 *'
 matches 'an alias' "$(readprofile small --annotate _stext 2>err)" 'a at 0x1000*'
-refuses 'a name is no pattern' 'small.map: no function named ?' small --annotate '?'
+same 'a name can be a glob' 'a b' "$(readprofile small --annotate '?' 2>err | sed -n 's/ at 0x.*//p' | xargs)"
 refuses 'a text map is no vmlinux' 'not an ELF vmlinux' small --annotate a --vmlinux small.map
 
 needs 'listings' x86_64-linux-gnu-as x86_64-linux-gnu-objdump || exit 0

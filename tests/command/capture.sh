@@ -4,7 +4,7 @@
 make_small
 
 prints '--save prints nothing' '' small small --save sum
-same 'the file is this' 'readprofile capture format 1
+same 'the file is this' 'readprofile capture format 2
 source buffer
 scope machine
 runs 2
@@ -16,7 +16,7 @@ step 16
 b 0 6
 b 30 18
 b 70 8
-end 494812613 155' "$(cat sum)"
+end 3206284803 155' "$(cat sum)"
 same "its last line is cksum's" "$(cat sum)" "$(seal <sum)"
 same "it is one file, with the umask's mode" ./masked "$(umask 027 && readprofile small --save masked && find . -name 'masked*' -perm 640)"
 readprofile small --save one
@@ -36,9 +36,8 @@ refuses 'a compression suffix' 'refused.gz: *uncompressed' small --save refused.
 matches '-v shows offsets' "$(readprofile one -v 2>err)" '0000000000000000 a *0000000000000038 b *'
 prints 'and with its map addresses' "$(readprofile small -va 2>err)" -m small.map one -va
 refuses '-a asks for the map' 'only the symbols with ticks*-m' one -a
-attempt readprofile one --annotate idle
-matches 'a function without ticks has an empty annotation' "$status $(cat out err)" '0 *no function named idle has ticks'
-refuses 'and no callers' 'no function named idle has ticks*-m' one --callers idle
+refuses 'a function without ticks has no annotation' 'no function named idle has ticks' one --annotate idle
+refuses 'with -a, a map would help' 'no function named idle has ticks*-m' one --annotate idle -a
 prints '--lookup takes an offset' 'b+0x2/0x48' one --lookup 3a
 refuses 'and outside its symbols asks for the map' 'no symbol at 0x103a*-m' one --lookup 103a
 prints 'with which it takes an address' 'b+0x2/0x48' -m small.map one --lookup 103a
@@ -76,11 +75,19 @@ sed "s/\$/$cr/" one | survives CRLF
 sed 's/^b 30 9/b 30 8/' one >changed
 refuses 'a changed count' 'changed:13: damaged capture*checksum' changed
 sed '7a[   12.345678] a line from the console' one >noisy
-refuses 'a line from the console' 'noisy:8: damaged capture' noisy
+sed 's/^/> /' one >quoted
+awk '{ printf "2027-01-04T10:00:%02d.123Z %s\r\n", NR, $0 }' one >logged
+sed "s/.*/$(printf '\033')[32m&$(printf '\033')[0m/" one >coloured
+printf %s "$(cat one)" >unended
+{ head -n 7 one && cat one; } >retried
+for copy in noisy quoted logged coloured unended retried; do
+	prints "a capture that is $copy reads the same" "$(readprofile one -v 2>err)" -v $copy
+done
+holds 'and an aborted attempt is mentioned' grep 'retried: skipped an unfinished capture' err
 sed 11q one >short
 refuses 'a cut' 'short:12: damaged capture: it is cut short' short
-sed '1s/1$/2/' one >newer
-refuses 'a newer version' 'newer:1: *version 2*newer readprofile' newer
+sed '1s/2$/3/' one >newer
+refuses 'a newer version' 'newer:1: *version 3*newer readprofile' newer
 cat one sum >two
 refuses 'two captures in one file' 'two:14: a second capture' two
 tr '\n' '\r' <one >mac

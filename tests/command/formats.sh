@@ -4,7 +4,7 @@
 make_small
 make_demo
 
-prints 'JSON' '{"map": "small.map", "step": 16, "total": 12, "unknown": 4, "shared": 9, "source": "buffer", "mode": null, "event": null, "scope": "machine", "command": null, "release": null, "build_id": null, "start": null, "seconds": null, "runs": 1, "cpus": null, "tick_ns": null, "lost": null, "throttled": null, "unsampled": null, "shortened": null, "missing": null, "time": null, "symbols": [
+prints 'JSON' '{"map": "small.map", "step": 16, "total": 12, "unknown": 4, "shared": 9, "source": "buffer", "mode": null, "event": null, "scope": "machine", "command": null, "release": null, "build_id": null, "start": null, "seconds": null, "runs": 1, "cpus": null, "tick_ns": null, "lost": null, "throttled": null, "unsampled": null, "shortened": null, "missing": null, "time": null, "method": null, "choice": null, "status": null, "cut_short": null, "view": "cpu", "switches": null, "lost_switches": null, "wait_gap": null, "symbols": [
   {"name": "a", "aliases": ["_stext"], "address": "0x1000", "size": 56, "ticks": 12, "shared": 9, "percent": 75.00, "load": 0.2143, "module": null, "inclusive": 12},
   {"name": "b", "aliases": [], "address": "0x1038", "size": 72, "ticks": 9, "shared": 9, "percent": 56.25, "load": 0.1250, "module": null, "inclusive": 9}
 ]}' small -J

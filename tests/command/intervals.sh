@@ -56,38 +56,96 @@ matches '--watch gives CSV one header, and the time' "$(readprofile --watch=0.05
 	'name,time lock,2???-??-??T??:??:??.???Z lock,2*Z'
 same '--watch ends with its reader' 1 "$(readprofile --watch=0.05 | head -n 1 | grep -c ticks)"
 
-has_begun() {
-	[ -n "$(find . -name '.readprofile-*')" ] || ! kill -0 $pid 2>/dev/null
-}
+# The fake makes this file once the command waits for its source, and so holds the signals.
+FAKE_BEGUN=$PWD/begun
+export FAKE_BEGUN
 
-# interrupt SIGNAL ARGUMENT...: sends it once the output is open, and leaves the $status.
+# interrupt SIGNAL ARGUMENT...: sends it once the measurement has begun, and leaves the $status.
 interrupt() {
 	signal=$1
 	shift
+	rm -f begun
 	ENDINGS='' readprofile "$@" >out 2>err &
 	pid=$!
-	until has_begun; do sleep 0.05; done
-	sleep 0.3
-	kill -s "$signal" $pid
+	until [ -e begun ] || ! kill -0 $pid 2>/dev/null; do sleep 0.01; done
+	sleep "${delay:-0.2}"
+	for one in $signal; do kill -s "$one" $pid 2>/dev/null; done
 	status=0
 	wait $pid 2>/dev/null || status=$?
 }
-interrupt INT --duration 600 --output-file early
+interrupt INT --duration 20 --output-file early
 same 'Ctrl-C ends --duration with a report' '0 1' "$status $(grep -c ' total ' early)"
-interrupt INT --save cut --run sleep 600
+interrupt INT --save cut --run sleep 20
 same 'and --run' '130 95' "$status $(readprofile cut -J | member total)"
 for option in --save --output-file; do
 	echo precious >kept
 	rm -f kept.partial
-	interrupt INT --duration 600 $option kept
+	interrupt INT --duration 20 $option kept
 	same "but what $option would replace is left alone" '130 precious 1' "$status $(cat kept) $(grep -c -w lock kept.partial)"
 done
-interrupt TERM --duration 600 --output-file never
-same 'SIGTERM leaves no output file, whole or part' '143 ' "$status $(find . -name never -o -name '.readprofile*')"
-interrupt INT --watch=600 --output-file kept
+interrupt TERM --duration 20 --save ended --top
+same 'SIGTERM saves and reports, and says that the run was cut short' '143 true 1' \
+	"$status $(readprofile ended -J | member cut_short) $(grep -c PERCENT out)"
+interrupt HUP --save hung-up --run sh -c 'trap "touch told; sleep 1; exit" HUP; sleep 2 & wait'
+same 'SIGHUP is passed on to the command, which is not waited for' '129 95 told' \
+	"$status $(readprofile hung-up -J | member total) $(sleep 0.5 && ls told)"
+trap '' HUP
+interrupt HUP --duration 0.6 -J
+trap - HUP
+same 'under nohup it is ignored' '0 false' "$status $(member cut_short <out)"
+
+# Whatever comes whenever, there is the old file and a whole new one, and every finished interval.
+lost=
+for signals in INT TERM HUP 'INT INT' 'TERM TERM' 'HUP HUP'; do
+	for delay in 0 0.03; do
+		rm -rf kept* log* folder && mkdir folder && echo precious >kept
+		for mode in '--duration 20' '--run sleep 20'; do
+			# shellcheck disable=SC2086 # it is several words
+			interrupt "$signals" --save kept $mode
+		done
+		interrupt "$signals" --watch=0.004 -J --output-file log --save folder
+		[ "$(cat kept) $(readprofile kept.partial kept.partial2 -J | member total)" = 'precious 190' ] &&
+			intervals=$(grep -c '^{.*}$' log) && [ "$intervals" = "$(wc -l <log)" ] &&
+			[ "$(readprofile folder -J | member total)" = $((95 * (intervals + 1))) ] || lost="$lost [$signals $delay]"
+	done
+done
+delay=
+same 'no signal loses a measurement, once or twice' '' "$lost$(find . -name '.readprofile*')"
+
+mkdir build
+readprofile --save build/prof --run sh -c 'ls -A build >seen; rm -rf build; mkdir build'
+same 'the file is made after the run' '95 ' "$(readprofile build/prof -J | member total) $(cat seen)"
+attempt env TMPDIR="$PWD" readprofile --top --save build/prof --run rm -r build
+rescued=$(sed -n 's/.*the capture is kept in //p' err)
+same 'a save that fails still reports, and keeps the capture elsewhere' '1 1 600 95' \
+	"$status $(grep -c PERCENT out) $(stat -c %a "$rescued") $(readprofile "$rescued" -J | member total)"
+make_small
+refuses 'a diff that the format cannot draw stops --run early' 'cannot compare a sampled run' \
+	--diff small --format flame --run echo started
+matches 'seconds take a unit' "$(readprofile --duration 200ms -J | member seconds)" '[0-9].[2-9]*'
+
+echo precious >kept
+interrupt INT --watch=20 --output-file kept
 same '--watch that is stopped before its first interval writes nothing' '0 precious' "$status $(cat kept)"
 interrupt INT --watch=0.05 --output-file kept
 same 'and after it, its frames' '0 Tasks:' "$status $(grep -o -m 1 Tasks: kept)"
+same 'while the older file is moved away' 'precious readprofile: the earlier kept is now kept.1' "$(cat kept.1) $(cat err)"
+attempt sh -c 'ulimit -f 8 && readprofile --watch=0.01 -J --output-file full'
+same 'an interval that does not fit the disk is taken back' "1 $(wc -l <full) }" \
+	"$status $(grep -c '^{.*}$' full) $(tail -c 2 full)"
+
+mkdir night
+touch night/notes night/20000101T000000.000Z.capture.keep
+readprofile --watch=0.02 --count 6 --save night --keep 3
+same 'a recorder keeps so many captures, and what is not its own' '5 285 1' \
+	"$(find night -type f | wc -l) $(readprofile night -J | member total) $(readprofile night -J | member runs)"
+for year in 2101 2102 2103; do cp run night/${year}0101T000000.000Z.capture; done
+rm night/20[2-9]*
+readprofile --watch=0.02 --count 1 --save night --keep 1
+same 'after the clock steps back, it removes one, and not the new one' '3 1' \
+	"$(find night -name '*.capture' | wc -l) $(find night -name '20*.capture' | wc -l)"
+needs 'a second recorder' flock &&
+	fails 'a second recorder is refused' 'another recorder' flock night readprofile --watch --save night
 
 mkfifo stalled
 exec 3<>stalled
@@ -104,7 +162,7 @@ mkfifo late
 echo precious >kept
 ENDINGS='' readprofile run --save late --top --output-file kept 2>err &
 pid=$!
-until has_begun; do sleep 0.05; done
+until [ -n "$(find . -name '.readprofile-*')" ] || ! kill -0 $pid 2>/dev/null; do sleep 0.05; done
 kill -INT $pid 2>/dev/null
 exec 4<>late
 status=0

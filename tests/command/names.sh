@@ -35,10 +35,11 @@ gives 'and padding is known by any name of its function' 'a=7 *unknown*=0 total=
 for name in f.isra.0 .f f_noprof f.lto_priv.3 f.7 f.cfi f.constprop.0.cold \
 	f.0123456789abcdef0123456789abcdef 'f$0123456789abcdef0123456789abcdef'; do
 	map clone '1000 T _stext' "1040 t $name" '1080 T _etext'
+	echo "t 0 7 entry;$name" | sampled stack
 	same "$name answers to f" "$name=7 *unknown*=0 total=7|*unknown*=0 total=7|$name|7|f,7,7" \
 		"$(readprofile -m clone seven --symbol f | rows)|$(readprofile -m clone seven --exclude f | rows)|$(
 			readprofile -m clone seven --annotate f | sed 's/ at .*//; q')|$(
-			readprofile -m clone seven --callers f -J 2>err | member inclusive)|$(
+			readprofile stack --callers f -J | member inclusive)|$(
 			readprofile -m clone seven --diff seven --format csv 2>err | sed 1d | cut -d, -f1-3)"
 done
 map clone '1000 T _stext' '1000 t idle' '1040 t f.cafe' '1080 T _etext'
@@ -46,7 +47,12 @@ for option in symbol exclude; do
 	attempt readprofile -m clone seven --$option f --$option idle
 	same "--$option says when a pattern matches nothing" "0 readprofile: --$option: no function matches f" "$status $(cat err)"
 done
-refuses 'so does --callers' 'no function named f' -m clone seven --callers f
+echo 't 0 7 entry;f.cafe;vfs_read;bpf_prog_0123456789abcdef_filter' | sampled stack
+refuses 'so does --callers' 'no function named f ' stack --callers f
+refuses 'which suggests the nearest names' 'The nearest names: vfs_read' stack --callers vfs_raed
+for name in 'vfs_*' filter; do
+	same "--callers $name" 7 "$(readprofile stack --callers "$name" -J | member inclusive)"
+done
 
 refuses '--lookup in a gap names its neighbours' 'no symbol at 0x1030: it lies after copy, which ends at *before small, at 0x1040' \
 	-m "$samples/sized.map" --lookup 1030

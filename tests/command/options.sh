@@ -19,9 +19,9 @@ done <<'END'
 --format xml:not classic, table
 --color=maybe:not auto, never or always
 --lookup xyz:not a hexadecimal address
---duration 0:not a number of seconds
---duration 1e3:not a number of seconds
---watch=-1:not a number of seconds
+--duration 0:not a time above 0
+--duration 1e3:not a time above 0
+--watch=-1:not a time above 0
 --enable=junk:is not
 --since=:argument is empty
 -J --format csv:two formats
@@ -33,13 +33,17 @@ done <<'END'
 -t -J:--terse cannot be combined with --json
 -r -J:--reset cannot be combined with --json
 --lookup 1000 --diff small:cannot be combined
---save x --watch:--save cannot be combined with --watch
+--save x --watch:--save takes an existing folder
+--watch --keep 3:--keep needs --save
+--time 3:not a range of time
+--watch --time 1-2:--time cannot be combined with --watch
+--by state:--by state needs --waits
+--waits --format classic:--waits cannot be combined with the classic format
 --only-command:--only-command needs --run
---pid 1:--pid needs --run, --duration or --watch
+--pid 1,:not a list of pids
 --pid 1 --only-command --run true:--only-command cannot be combined with --pid
 --event cycles --frequency 99 --duration 1:--frequency cannot be combined with --event cycles
---by pid:not task, cpu or module
---by task --symbol a:--by cannot be combined with --symbol
+--by user:not task, cpu, module, pid, cgroup, entry, time or state
 --by task --sort load:ticks or name only
 --callers a --format folded:--callers cannot be combined with the folded format
 --callers a --sort name:--callers cannot be combined with --sort

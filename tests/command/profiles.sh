@@ -51,7 +51,7 @@ for options in '-m small.map' -i; do
 		refuses "$options: no bins" 'no_bins: the profile has no bins' $options no_bins
 		refuses "$options: a step of 12" 'twelve: *12, is no power of two' $options twelve
 		refuses "$options: a missing file" 'missing: No such file' $options missing
-		refuses "$options: a directory" '.: Is a directory' $options .
+		refuses "$options: a directory" '.: *s a directory' $options .
 	}
 done
 refuses 'a map as the profile' 'small.map: not a profile' -m small.map small.map

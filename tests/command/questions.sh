@@ -12,7 +12,7 @@ gives '--sort load' "big=9 narrow=5 also=5 wide=6 $ending" four --sort load
 gives '--sort name' "also=5 big=9 narrow=5 wide=6 $ending" four --sort name
 gives '--top' "big=9 wide=6 narrow=5 $ending" four --top=3 --format classic
 gives '--sort orders what --top chose' "wide=6 big=9 $ending" four --top=2 --sort address --format classic
-matches '--top alone is the table' "$(readprofile four --top)" '27 ticks, step 16, map four.map*PERCENT*'
+matches '--top alone is the table' "$(readprofile four --top)" '27 ticks, step 16, profile four, map four.map*PERCENT*'
 matches '--top -b stays classic' "$(readprofile four --top=1 -b)" 'big:*total*'
 gives '--symbol, repeated' "wide=6 big=9 $ending" four --symbol 'w*' --symbol 'b?g'
 gives '--symbol matches an alias' "narrow=5 $ending" four --symbol 'nick*'

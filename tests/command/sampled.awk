@@ -26,7 +26,7 @@ BEGIN {
 	segments = 1
 }
 
-{
+NF {
 	if (!($1 in task)) {
 		task[$1] = tasks++
 		counts = counts "task " $1 "\n"

@@ -2,21 +2,25 @@
 # The real sampler, where this user may use it, on nothing but the test's own commands.
 . tests/lib.sh
 
-attempt readprofile --only-command --run true
+if ! own-tasks true 2>err; then
+	echo "skip the real sampler: events on whole CPUs cannot be refused here: $(head -n 1 err)"
+	exit
+fi
+attempt own-tasks readprofile --only-command --run true
 if [ "$status" = 1 ] && grep -q 'cannot sample' err; then
 	echo "skip the real sampler: $(head -n 1 err)"
 	exit
 fi
 
-readprofile --save zeroes --frequency 2000 --only-command --run cost spent dd if=/dev/zero of=/dev/null bs=1M count=20000 2>err
+own-tasks readprofile --save zeroes --frequency 2000 --only-command --run cost spent dd if=/dev/zero of=/dev/null bs=1M count=20000 2>err
 matches 'a command is sampled, with its stacks' "$(readprofile zeroes --format folded)" '*dd;*;vfs_read;*'
 near 'its ticks are the time that the kernel has charged it' 50 "$(cut -d' ' -f2 spent)" \
 	"$(readprofile zeroes -J | member total | awk '{ print $1 / 2 }')"
-matches "the library's example samples itself" "$(own-calls)" '* > *getrandom*'
+matches "the library's example samples itself" "$(own-tasks own-calls)" '* > *getrandom*'
 # shellcheck disable=SC2016 # it is for that shell to expand
 matches 'time in tasks too short for a sample is owned up to' \
-	"$(readprofile --top --frequency 200 --only-command --run sh -c 'for i in $(seq 4000); do (:); done')" '* s unsampled*'
-refuses 'a name that the kernel lacks stops --run early' 'no function named' \
+	"$(own-tasks readprofile --top --frequency 200 --only-command --run sh -c 'for i in $(seq 4000); do (:); done')" '*(of which missing *'
+fails 'a name that the kernel lacks stops --run early' 'no function named' own-tasks readprofile \
 	--annotate no_such_function --only-command --run echo started
 
 # A fault may also hit a call that the sampler can do without, such as that for the build ID.
@@ -25,7 +29,7 @@ call=0 status=0
 while [ "$status" != 77 ]; do
 	call=$((call + 1))
 	echo earlier >kept
-	attempt env FAIL_AT=$call faulty-readprofile --top --save kept --frequency 20 --only-command --run true
+	attempt env FAIL_AT=$call TMPDIR=. own-tasks faulty-readprofile --top --save kept --frequency 20 --only-command --run true
 	case $status in
 	0 | 77) grep -q '^end ' kept ;;
 	1) grep -q '^readprofile: ' err && ! grep -q Sanitizer err && grep -q -e '^earlier' -e '^end ' kept ;;

@@ -16,8 +16,9 @@ TICKS  PERCENT  TOTAL  NAME             CALLER
     2     2.00  95.00  entry                        #
 
 Tasks: dd 78.0%, cat 17.0%, swapper 5.0%
+Entries: entry 95.0%, *unknown* 5.0%
 Modules: kernel 70.0%, fs 25.0%, *unknown* 5.0%
-TOTAL is the percent with callees; most own ticks came through CALLER' run --top
+TOTAL is the percent with callees; CALLER is the main one outside lock code' run --top
 gives 'the classic report keeps its columns' 'lock=50 write_file=25 walk=10 write=8 entry=2 *unknown*=5 total=95' run --sort ticks
 
 # columns NAME EXPECTED FIELDS ARGUMENT...: those fields of the CSV's rows.
@@ -30,7 +31,7 @@ columns '--sort inclusive adds the callers, and recursion counts once' \
 	'entry,,95 write,,78 write_file,fs,55 lock,,50 read,,15 walk,,10' 1,9,10 run --sort inclusive
 columns 'and --top takes those' 'entry write' 1 run --sort inclusive --top=2
 matches 'JSON has the module and the time' "$(readprofile run -J)" \
-	'*"source": "sampler"*"time": {"kernel": 0.1000, "user": 0.2000, "idle": 1.7000}*"module": "fs", "inclusive": 55}*'
+	'*"source": "sampler"*"time": {"kernel": 0.1000, "user": 0.2000, "idle": 1.7000, *"module": "fs", "inclusive": 55}*'
 columns '--by task' 'dd,78,78.00 cat,17,17.00 swapper,5,5.00' 1- run --by task
 columns '--by cpu' '0,63 1,37' 1,2 run --by cpu
 columns '--by module' 'kernel,70 fs,25 *unknown*,5' 1,2 run --by module
@@ -43,7 +44,7 @@ columns 'both' 'lock,15' 1,5 run --cpu 1 --task dd
 same "a choice has its own kernel time, and no user time" '0.017 null' \
 	"$(readprofile run --task cat -J | member kernel | awk '{ print $1 + 0 }') $(readprofile run --task cat -J | member user)"
 attempt readprofile run --task nobody
-same 'a choice of nothing says so' '0 readprofile: no sample is of task nobody' "$status $(cat err)"
+same 'a choice of nothing says so' '0 readprofile: --task: no sample is of a task that matches nobody' "$status $(cat err)"
 refuses 'a bad list of CPUs' "'2-1' is not a list of CPUs" run --cpu 2-1
 for option in '--by task' '--by cpu' '--task dd' '--cpu 0'; do
 	# shellcheck disable=SC2086 # they are two words
@@ -80,7 +81,7 @@ matches 'in JSON' "$(readprofile run --callers lock -J | tr -d '\n')" \
 	'*"name": "lock", "module": null, "ticks": 50, "inclusive": 50, "callers": [[]  {"name": "write_file", "module": "fs", "ticks": 30, "percent": 60.00},  {"name": "write", *"ticks": 15, *"read", *"ticks": 5, *], "callees": [[]]}'
 same 'a function is not its own caller' '"walk" "read"' "$(readprofile run --callers walk -J | grep -o '"name": [^,]*' | cut -d' ' -f2 | tr '\n' ' ' | sed 's/ $//')"
 attempt readprofile small --callers a
-matches 'without stacks it says how to get them' "$status $(cat out err)" '0 *CALLER*(none)*no callers*--run*'
+matches 'without stacks it says how to get them' "$status $(cat out err)" '1 readprofile: *no callers*--run*'
 
 tree() {
 	readprofile --format tree "$@" | sed '1,/TICKS/d'

@@ -4,7 +4,7 @@
 make_small
 escape=$(printf '\033')
 
-prints 'the table' "16 ticks, step 16, map small.map
+prints 'the table' "16 ticks, step 16, profile small, map small.map
 From the kernel's buffer, which covers the core kernel only
 
 TICKS  PERCENT    +/-  SHARED  NAME

@@ -8,7 +8,7 @@ run() {
 	shift 3
 	sampled "$file" 'duration_ns 2000000000' "$@" <<-END
 		work 0 $hot entry;caller;hot
-		other 1 $cold entry;cold@module
+		$([ "$cold" = 0 ] || echo "other 1 $cold entry;cold@module")
 	END
 }
 
@@ -36,7 +36,7 @@ refuses 'but not within a side' 'slow: its tick is 4000000 ns' now --diff base -
 readprofile base base --save twice
 says 'a saved sum knows its runs' '0.00' change_percent twice --diff base
 
-for case in 'scope command:scope' 'event cycles:event' 'lost 100:lost'; do
+for case in 'scope command:scope' 'event cycles:event'; do
 	run odd 3000 1000 'command make' "${case%:*}"
 	matches "with ${case%:*}, shares are compared, and it says why" "$(readprofile odd --diff base)" "*Shares are compared, not time: *${case#*:}*BASE%*"
 done
@@ -56,6 +56,38 @@ says 'two do not' null verdict b1 b2 "$@"
 says 'equal runs are unclear' 'unclear false' 'verdict significant' a3 a1 a2 "$@"
 says 'so is a change within the spread between runs' 'unclear hot false' 'verdict name significant' c1 c2 c3 "$@"
 matches 'the table has the verdict first' "$(readprofile b1 b2 b3 "$@")" 'Verdict: slower. Kernel time +24.6% *'
+says '--diff takes a quoted glob' 'slower 3' 'verdict base_runs' b1 b2 b3 --diff 'a?'
+refuses 'which the shell must not expand' 'both sides*readprofile b1 b2 b3 --diff a1 --diff a2 --diff a3 -J' b? --diff a? -J
+matches 'the heading lists the files' "$(readprofile b? --diff 'a?' | xargs)" '*Base: *a1*a2*a3*Now: *b1*b2*b3*'
+
+# side PREFIX HOT [ORIGIN-LINE...]: three runs of format 2.
+side() {
+	prefix=$1 ticks=$2
+	shift 2
+	for i in 1 2 3; do
+		run "$prefix$i" $((ticks + 10 * i)) 0 'cpus 2' "kernel_ns $((ticks + 10 * i))000000" "$@"
+		sed '1s/1$/2/; s/^task /columns task cpu\nlabel /' "$prefix$i" | seal >sealed && mv sealed "$prefix$i"
+	done
+}
+side good 1000 'fact status 0' 'fact method per-cpu' 'scope command'
+while IFS='|' read -r expected what ticks line other; do
+	side new "$ticks" "${line:-fact status 0}" "${other:-fact method per-cpu}" 'scope command'
+	says "$what: $expected" "$expected" verdict new? --diff 'good?'
+done <<'END'
+slower|four times the work, and a few lost samples|4000|lost 2
+null|a fall that lost samples can explain|300|lost 900
+null|a fall that throttling can explain|300|throttled 900
+null|a fall that missing time can explain|300|missing 900
+null|a fall while the machine was stopped|300|fact unaccounted_ns 1200000000
+slower|twice the work, with a tenth of the time stolen|2000|fact steal_ns 200000000
+null|a command that failed|10|fact status 1
+null|a run that was cut short|300|fact cut_short 1
+null|another method|300||fact method per-task
+END
+side late 1000 'fact status 124' && side later 2000 'fact status 124'
+says 'commands that always time out get a verdict' slower verdict later? --diff 'late?'
+echo 'renamed 0 1000 entry;caller;hot' | sampled renamed 'duration_ns 2000000000'
+says 'a task that matches on one side only gets none' null verdict renamed renamed renamed --diff 'a?' --task work
 says '--by' 'slower work true' 'verdict name significant' b1 b2 b3 "$@" --by task
 says '--task' 'unclear cold' 'verdict name' b1 b2 b3 "$@" --task other
 says '--cpu' 'slower 49.83' 'verdict change_percent' b1 b2 b3 "$@" --cpu 0

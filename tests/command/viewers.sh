@@ -42,7 +42,8 @@ done
 
 if needs "pprof's labels" go; then
 	readprofile run --format pprof --output-file export
-	matches 'pprof has tasks and CPUs' "$(go tool pprof -tags export 2>&1 | xargs)" '*cpu: * 63* 0 37* 1 task: * 78* dd 17* cat 5* swapper'
+	matches 'pprof has tasks and CPUs' "$(go tool pprof -tags export 2>&1 | xargs)" '*cpu: * 63* 0 37* 1 *task: * 78* dd 17* cat 5* swapper'
+	matches "a module's locations are in its mapping" "$(go tool pprof -raw export 2>&1)" '*M=2 write_file*'
 	matches 'a mapping for each module, and time' "$(go tool pprof -raw export 2>&1)" '*ticks/count*time/nanoseconds* 30 *30000000*0x100000/0x200000/0x0 fs*'
 	readprofile hostile --format pprof --output-file export
 	matches 'and odd names as text' "$(go tool pprof -traces export 2>&1)" '*</script>*a;"b" &*'
@@ -73,6 +74,17 @@ readprofile after --diff before --format flame >diff.svg
 same 'a differential one colours only changes beyond their error' 'warm cool grey grey' \
 	"$(for name in grows shrinks steady entry; do fill $name diff.svg; done | xargs)"
 
+matches 'its tooltips have the figures of the table' "$(cat diff.svg)" '*<title>grows*500*900*+80*'
+echo 't 0 900 entry;grows' | sampled fewer 'duration_ns 1000000000'
+holds 'and a path that is gone is drawn' sh -c 'readprofile fewer --diff before --format flame | grep data-name=.shrinks'
+
+# One frame of two hundred is 2.3 standard errors off, as one in fifty is by chance.
+for side in 1000 1105; do
+	{ echo "t 0 $side entry;lucky" && seq -f 't 0 1000 entry;f%g' 200; } | sampled many-$side 'duration_ns 1000000000'
+done
+readprofile many-1105 --diff many-1000 --format flame >diff.svg
+same 'it allows for the number of its frames' grey "$(fill lucky diff.svg)"
+
 needs 'zoom and search' chromium || exit 0
 
 # browse FILE SCRIPT: runs the script on the page, and prints what that passed to say().
@@ -99,7 +111,7 @@ browse() {
 		--window-size=1300,800 --dump-dom "file://$PWD/page.svg" 2>err | sed -n 's/.*data-said="\([^"]*\)".*/\1/p'
 }
 readprofile run --format flame >flame.svg
-same 'a click zooms in, and one on the lowest frame out' '638 1160 0 633 638 174' \
+same 'a click zooms in, and one on the lowest frame out' '693 1260 0 687 693 189' \
 	"$(browse flame.svg "say(wide('write_file')); click('write_file'); say(wide('write_file')); say(wide('read'));
 		say(Math.round([...document.querySelectorAll('[data-name=lock]')].pop().getBBox().width));
 		click('all'); say(wide('write_file')); say(wide('read'));")"
@@ -107,6 +119,14 @@ same 'a search marks its frames, and counts a tick once' '3 50.00% matched 3 10.
 	"$(browse flame.svg "const found = () => say(document.querySelectorAll('.found').length);
 		for (const term of ['lock', 'walk']) { type(term); found(); say(byId('matched').textContent); }
 		type(''); found();")"
+same 'it takes regular expressions, with smart case' '60.00% matched 0.00% matched not a valid regular expression' \
+	"$(browse flame.svg "for (const term of ['^lock|walk', 'LOCK', '(']) { type(term); say(byId('matched').textContent); }")"
+same 'zoomed, it gives the share of the view and of all' '54.55% of the view matched, 50.00% of all true' \
+	"$(browse flame.svg "click('write_file'); type('lock'); say(byId('matched').textContent); say(/zoom=.*search=lock/.test(location.hash));")"
+same 'Ctrl-F reaches the search, and Esc clears that before the zoom' 'search 0 1260 693' \
+	"$(browse flame.svg "const press = key => document.dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey: key === 'f' }));
+		click('write_file'); press('f'); say(document.activeElement.id); type('lock'); press('Escape');
+		say(document.querySelectorAll('.dimmed').length); say(wide('write_file')); press('Escape'); say(wide('write_file'));")"
 readprofile hostile --format flame >hostile.svg
 same 'a name stays text' '2 true' "$(browse hostile.svg "click('all'); say(document.querySelectorAll('script').length);
 	say(frame('</script>').querySelector('text').textContent.includes('alert(1)'));")"

@@ -1,8 +1,10 @@
 /*
  * Takes the sampler's place in a build for the tests, and never asks the kernel. Each interval is
- * the capture that FAKE_CAPTURE names; without one, sampling is not available.
+ * the capture that FAKE_CAPTURE names; without one, sampling is not available. It makes the file
+ * that FAKE_BEGUN names once the command is waiting for it.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -20,9 +22,12 @@ struct fake {
 
 static int drain(struct rp_source *source, struct rp_error *err)
 {
+	const char *begun = getenv("FAKE_BEGUN");
 	uint64_t expirations;
 
 	((struct fake *)source)->drains++;
+	if (begun && access(begun, F_OK))
+		close(creat(begun, 0600));
 	if (read(source->fd, &expirations, sizeof(expirations)) < 0)
 		return rp_fail_errno(err, "drain");
 	return 0;
@@ -33,10 +38,10 @@ static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
 {
 	struct fake *fake = (struct fake *)source;
 	struct rp_profile *profile = rp_profile_copy(fake->capture, err);
-	const uint64_t now = rp_monotonic_ns();
+	const uint64_t now = rp_clock_ns(CLOCK_MONOTONIC);
 
 	if (profile) {
-		profile->origin.start_ns = rp_realtime_ns();
+		profile->origin.start_ns = rp_clock_ns(CLOCK_REALTIME);
 		profile->origin.duration_ns = now - fake->start;
 		profile->origin.cpus = fake->drains;
 	}

@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -39,12 +40,14 @@ bool read_fault(void);
 #define socketpair(...) (fault(EMFILE) ? -1 : socketpair(__VA_ARGS__))
 #define signalfd(...) (fault(EMFILE) ? -1 : signalfd(__VA_ARGS__))
 #define timerfd_create(...) (fault(EMFILE) ? -1 : timerfd_create(__VA_ARGS__))
+#define epoll_create1(...) (fault(EMFILE) ? -1 : epoll_create1(__VA_ARGS__))
 #define fork() (fault(EAGAIN) ? -1 : fork())
 #define open(...) (fault(EMFILE) ? -1 : open(__VA_ARGS__))
 #define pipe2(...) (fault(EMFILE) ? -1 : pipe2(__VA_ARGS__))
 #define posix_spawnp(...) (fault(EAGAIN) ? EAGAIN : posix_spawnp(__VA_ARGS__))
 #define read(...) (read_fault() ? -1 : read(__VA_ARGS__))
 #define pread(...) (fault(EIO) ? -1 : pread(__VA_ARGS__))
+#define write(...) (fault(ENOSPC) ? -1 : write(__VA_ARGS__))
 #define fsync(...) (fault(EIO) ? -1 : fsync(__VA_ARGS__))
 #define rename(...) (fault(EIO) ? -1 : rename(__VA_ARGS__))
 

@@ -11,17 +11,22 @@ static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *m
 {
 	struct rp_error err = { .message = "out of memory" };
 	struct rp_collector *collector = must(calloc(1, sizeof(*collector)), &err);
+	const struct rp_totals end = { .time = 1000 * RP_NS_PER_SECOND };
 	struct rp_profile *profile;
 
 	rp_collector_init(collector, map, rp_map_start(map));
 	collector->most_stacks = 40;
-	collector->period_ns = 1;
+	collector->origin.tick_ns = 1;
 	collector->timer_tick_ns = 4;
-	if (rp_space_add(&collector->space, map->modules[0], NULL, 0, &err) ||
-	    rp_rings_read(rings, UINT64_MAX, rp_collect, collector, &err) ||
-	    rp_tasks_sweep(&collector->tasks, &err))
+	collector->now = end.time;
+	if (rp_waits_begin(collector, &err))
 		abort();
-	profile = must(rp_collector_export(collector, &err), &err);
+	collector->wait_gap_to = 0;
+	if (rp_space_add(&collector->space, map->modules[0], NULL, 0, &err) ||
+	    rp_rings_read(rings, end.time, rp_collect, collector, &err) ||
+	    rp_threads_sweep(&collector->threads, &err))
+		abort();
+	profile = must(rp_collector_take(collector, &end, end.time, &err), &err);
 	rp_collector_free(collector);
 	free(collector);
 	return profile;
@@ -38,9 +43,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	write_bytes(&rings->items[0], data, size);
 	write_bytes(&rings->items[1], data + size / 16 * 8, size - size / 16 * 8);
+	rings->items[1].of_switches = true;
+	rings->items[1].has_raw = size & 1;
+	rings->items[1].has_cgroup = size & 2;
 	profile = collect(rings, map);
 	fuzz_reports(NULL, profile);
 	fuzz_saving(profile);
+	if (rp_profile_show_waits(profile, true, &err))
+		abort();
+	fuzz_reports(NULL, profile);
 	rp_profile_free(profile);
 	rp_map_free(map);
 	free_rings(rings);

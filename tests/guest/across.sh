@@ -2,6 +2,7 @@
 # On the host: runs from several boots, as a console delivers them, summed and compared.
 root=$PWD
 . tests/lib.sh
+depends_on_timing
 
 # record NAME GUEST KERNEL-ARGUMENT: three runs of one amount of work, NAME1 to NAME3.
 record() {

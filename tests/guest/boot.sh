@@ -35,15 +35,17 @@ add_native_tools() {
 		borrow "$(command -v "$program")" "$program"
 	done
 	cp -RL --parents /usr/lib/locale/C.utf8 /lib/terminfo/s /lib/terminfo/t "$root"
-	/sbin/mkfs.ext4 -q -b 4096 -E lazy_itable_init=0,lazy_journal_init=0 "$work/ext4" 64M >/dev/null
-	gzip -1 <"$work/ext4" >"$root/kernel/ext4.gz"
+	borrow "$(command -v unshare)" host-unshare
 }
 
 [ -f "$kernel/vmlinuz" ] || sh tests/guest/fetch.sh "$guest" "$kernel" >&2
 mkdir -p "$root/bin" "$root/usr/local/bin" "$root/kernel" "$root/src/tests"
 cp "$kernel/busybox" "$root/bin"
 cp "$build/readprofile" "$build/tests/tools/mkprofile" "$build/tests/tools/plain-read" \
-	"$build/tests/tools/cost" "$build/tests/guest/busy" "$root/usr/local/bin"
+	"$build/tests/tools/cost" "$build/tests/tools/own-tasks" "$build/tests/guest/busy" \
+	"$build/tests/guest/stall" tests/guest/in-cgroup "$root/usr/local/bin"
+/sbin/mkfs.ext4 -q -b 4096 -E lazy_itable_init=0,lazy_journal_init=0 "$work/ext4" 64M >/dev/null
+gzip -1 <"$work/ext4" >"$root/kernel/ext4.gz"
 cp "$kernel"/*.ko "$kernel/System.map.stub" "$root/kernel"
 cp -R README.md readprofile.8 System.map-samples "$root/src"
 cp -R tests/lib.sh tests/guest "$root/src/tests"

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest with profiling on: intervals of the buffer.
 . tests/guest/guest-lib.sh
+depends_on_timing
 dd='dd if=/dev/urandom of=/dev/null bs=64k'
 cat /proc/kallsyms >kernel.map
 

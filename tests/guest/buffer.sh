@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest booted with profile=2: the reports, the search for a map, -r and -M.
 . tests/guest/guest-lib.sh
+depends_on_timing
 release=$(uname -r)
 
 holds '-r as root' readprofile -r

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest with none of the test's modules yet: what comes and goes while the sampler runs.
 . tests/guest/guest-lib.sh
+depends_on_timing
 load_modules af_alg algif_hash
 
 # shares NAME EXPECTED ARGUMENT...: the modules with over a tenth of the ticks.
@@ -50,8 +51,13 @@ matches 'the table says so' "$(readprofile stalled --top)" '* samples lost*'
 matches 'and so does the classic report' "$(readprofile stalled 2>&1 >/dev/null)" '* samples lost*'
 
 echo 250 >/proc/sys/kernel/perf_event_max_sample_rate
-matches 'throttled samples are counted' "$(readprofile --top --run busy hash 1)" '* [1-9][0-9][0-9]* samples throttled*'
+matches 'the default frequency is lowered to the limit' "$(readprofile --top --run busy hash 1)" '*sampler at 2[0-5][0-9] Hz*'
 refuses 'a frequency above the limit' 'perf_event_max_sample_rate is 250' --frequency 500 --duration 1
+echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
+
+matches 'throttled samples are counted' \
+	"$(readprofile --top --run sh -c 'echo 250 >/proc/sys/kernel/perf_event_max_sample_rate; busy hash 1' | xargs)" \
+	'* [1-9][0-9][0-9]* samples throttled*'
 echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
 
 readprofile --watch=0.5 --count 4 --task readprofile --format csv --sort inclusive >frames

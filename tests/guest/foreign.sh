@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest of another architecture: a short run of the sampler.
 . tests/guest/guest-lib.sh
+depends_on_timing
 load_modules af_alg algif_hash wp512
 
 readprofile --save run --top --run busy hash 2 >screen
@@ -12,6 +13,16 @@ same 'no leaf is its own caller' '' "$(readprofile run --format folded | grep 'w
 readprofile -J --duration 1 >report
 holds 'an idle machine has next to no ticks' test "$(member total <report)" -lt 150
 near 'and is idle' 25 "$(member cpus <report)" "$(member idle <report)"
+
+mount_tracefs
+mount_ext4
+throttle_disk
+cd disk || exit
+leads 'fsync on a throttled disk' 'blocked *(jbd2_log_wait_commit|folio_wait_bit)' --save ../waits --run in-cgroup slow stall fsync 2
+cd ..
+matches 'and its system call has its plain name' "$(readprofile waits --waits --by entry --task fsync --top=1)" '* fsync *'
+umount disk
+rmmod ext4 brd 2>/dev/null
 
 if [ "$(uname -m)" = aarch64 ]; then
 	matches 'cycles' "$(readprofile --top=1 --event cycles --only-command --run busy hash 2)" \

@@ -54,3 +54,27 @@ mount_ext4() {
 	mkdir disk
 	mount -t ext4 /dev/ram0 disk
 }
+
+mount_tracefs() {
+	mount -t tracefs tracefs /sys/kernel/tracing
+}
+
+mount_cgroups() {
+	[ -e /sys/fs/cgroup/cgroup.procs ] || mount -t cgroup2 cgroup2 /sys/fs/cgroup
+	echo '+io +cpu' >/sys/fs/cgroup/cgroup.subtree_control
+}
+
+# Makes the cgroup "slow", which may write to that disk 50 times a second.
+throttle_disk() {
+	mount_cgroups
+	mkdir /sys/fs/cgroup/slow
+	echo "$(cat /sys/block/ram0/dev) wiops=50" >/sys/fs/cgroup/slow/io.max
+}
+
+# leads NAME REGEX ARGUMENT...: one of the first three rows of --waits matches.
+leads() {
+	name=$1 expected=$2
+	shift 2
+	readprofile --waits --top=3 "$@" >"$scratch/rows"
+	if grep -qE "$expected" "$scratch/rows"; then pass "$name"; else fail "$name" "$(cat "$scratch/rows")"; fi
+}

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest booted without profile=: kvm mode, whose addresses are another kernel's.
 . tests/guest/guest-lib.sh
+depends_on_timing
 
 readprofile --enable=kvm,4 >rival &
 holds '--enable=kvm' readprofile --enable=kvm,4

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest booted with profile=2 nohz_full=1: the buffer takes no ticks on the second CPU.
 . tests/guest/guest-lib.sh
+depends_on_timing
 
 readprofile /proc/profile --top=3 --save run --run taskset 2 busy threads 3 >table
 matches 'work on a nohz_full CPU is missing, whatever the idle ticks' "$(cat table)" '* [4-9][0-9].[0-9][0-9] *[*]missing[*]*'

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest without the buffer: what keeps a user from sampling, and that the message names it.
 . tests/guest/guest-lib.sh
+depends_on_timing
 settings=/proc/sys/kernel
 
 fails "Debian's level 3" 'perf_event_paranoid is 3*CAP_SYS_ADMIN*run as root*set it to 0*readprofile --enable' \

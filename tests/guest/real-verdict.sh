@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest: --diff on real runs.
 . tests/guest/guest-lib.sh
+depends_on_timing
 
 draw='dd if=/dev/urandom of=/dev/null bs=64k status=none'
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest with profiling on: --save and --output-file of the buffer, also when they cannot finish.
 . tests/guest/guest-lib.sh
+depends_on_timing
 
 readprofile /proc/profile --save capture --run sh -c 'timeout 2 dd if=/dev/urandom of=/dev/null bs=64k; exit 0' 2>/dev/null
 readprofile capture >report

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest booted without profile=: schedule mode, whose counts are not time.
 . tests/guest/guest-lib.sh
+depends_on_timing
 
 readprofile --save timed --duration 0.2
 matches '--enable=schedule,4' "$(readprofile --enable=schedule,4)" '*schedule mode at shift 4*'

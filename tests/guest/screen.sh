@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest with profiling on: what needs a terminal, in tmux.
 . tests/guest/guest-lib.sh
+depends_on_timing
 
 screen() {
 	tmux capture-pane -p
@@ -50,13 +51,45 @@ tmux resize-window -x 80 -y 24
 tmux send-keys C-c
 holds 'Ctrl-C ends it' eventually shows 'status 0'
 same 'and leaves the terminal as it was' "$before" "$(state)"
-holds 'with the earlier text' shows 'earlier text'
+matches 'with the earlier text, and the last frame' "$(tmux capture-pane -p -S -30)" '*earlier text*chacha_permute*'
 
-run 'exec readprofile --watch=0.5'
-eventually shows chacha_permute
-killall -TERM readprofile
-holds 'SIGTERM ends it' eventually shows 'status 143'
-same 'and leaves the terminal as it was' "$before" "$(state)"
+for signal in TERM:143 HUP:129 QUIT:131 USR1:138; do
+	run 'exec readprofile --watch=0.5'
+	eventually shows 'q quit$'
+	killall "-${signal%:*}" readprofile
+	holds "SIG${signal%:*} ends it" eventually shows "status ${signal#*:}"
+	same 'and leaves the terminal as it was' "$before" "$(state)"
+done
+
+# press KEY NAME PATTERN: after the key, the screen shows that.
+press() {
+	tmux send-keys "$1"
+	holds "$2" eventually shows "$3"
+}
+run 'exec readprofile --watch=0.5 --waits --pid "$(pidof dd)"'
+eventually shows WAITED
+press w 'w switches from waits to CPU time' 'chacha_permute  *chacha_block_generic'
+press Enter "Enter shows a row's callers and callees" CALLEE
+press Enter 'and goes on from there' '^chacha_block_generic$'
+press Escape 'Esc goes back' '^chacha_permute$'
+press Escape 'to the table' 'NAME  *CALLER'
+press b 'b groups by task' 'TASK$'
+press Enter 'Enter on a group shows its functions' 'task dd'
+press Space 'Space pauses' Paused
+paused=$(screen)
+sleep 1.5
+same 'and the screen stands still' "$paused" "$(screen)"
+second=$(screen | awk '/^TICKS/ { getline; getline; print $4 }')
+tmux send-keys Down
+press Enter 'an arrow chooses another row' "^$second\$"
+press s 's saves the interval' 'Saved as .*Z.capture'
+matches 'which is a whole capture' "$(readprofile ./*Z.capture)" '*chacha_permute*'
+press '?' '? lists the keys' 'Any key goes back'
+press x 'until the next key' CALLEE
+press q 'q ends it' 'status 0'
+holds 'and leaves the last frame' shows CALLEE
+run 'exec readprofile ./*Z.capture'
+holds 'a sampled run is a table on a terminal' eventually shows 'NAME  *CALLER'
 
 run 'exec readprofile --watch=600'
 holds 'it says what it is waiting for' eventually shows 'Measuring for 600 s'

@@ -1,6 +1,7 @@
 #!/bin/sh
 # In a guest without the buffer: the sampler on five workloads, beside perf and /proc/stat.
 . tests/guest/guest-lib.sh
+depends_on_timing
 load_modules af_alg algif_hash wp512
 mount_ext4
 

@@ -11,11 +11,13 @@ int main(void)
 
 	write_comm(ring, 1, 7, "task");
 	write_task(ring, PERF_RECORD_FORK, 2, 8, 7);
-	write_ksymbol(ring, 3, 0x9000, 64, "program");
+	write_ksymbol(ring, 3, 0x9000, 64, "bpf_prog_x");
 	write_sample(ring, 4, 8, (const uint64_t[]){ 0x9010, 0x1020, 0x1001, 0 });
 	write_other(ring, PERF_RECORD_THROTTLE, 5, 0);
 	write_other(ring, PERF_RECORD_UNTHROTTLE, 6, 0);
-	write_ksymbol(ring, 7, 0x9000, 0, "program");
+	write_ksymbol(ring, 7, 0x9000, 0, "bpf_prog_x");
+	write_switch(ring, 7, 8, PERF_MISC_SWITCH_OUT | PERF_MISC_PREEMPTED);
+	write_switch(ring, 8, 8, 0);
 	write_task(ring, PERF_RECORD_EXIT, 8, 8, 7);
 	write_other(ring, PERF_RECORD_LOST, 9, 3);
 	write_sample(ring, 10, 0, (const uint64_t[]){ 0x5010, 0x1040, 0 });

@@ -90,11 +90,23 @@ void write_comm(const struct rp_ring *ring, uint64_t time, uint32_t tid, const c
 void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32_t tid,
 		uint32_t parent)
 {
-	struct perf_task task = {
-		.header.type = type, .pid = tid, .tid = tid, .parent_tid = parent
-	};
+	struct perf_task task = { .header.type = type,
+				  .pid = tid,
+				  .tid = tid,
+				  .parent_pid = parent,
+				  .parent_tid = parent };
 
 	write_record(ring, &task.header, sizeof(task), NULL, time);
+}
+
+void write_switch(const struct rp_ring *ring, uint64_t time, uint32_t tid, uint16_t misc)
+{
+	const struct perf_trailer trailer = { .pid = tid, .tid = tid, .time = time };
+	const struct perf_header header = { PERF_RECORD_SWITCH, misc,
+					    sizeof(header) + sizeof(trailer) };
+
+	write_bytes(ring, &header, sizeof(header));
+	write_bytes(ring, &trailer, sizeof(trailer));
 }
 
 void write_ksymbol(const struct rp_ring *ring, uint64_t time, uint64_t address, uint32_t length,

@@ -17,6 +17,9 @@ void write_comm(const struct rp_ring *ring, uint64_t time, uint32_t tid, const c
 void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32_t tid,
 		uint32_t parent);
 
+/* A switch in, or with PERF_MISC_SWITCH_OUT one out. */
+void write_switch(const struct rp_ring *ring, uint64_t time, uint32_t tid, uint16_t misc);
+
 /* A length of 0 takes the code away. */
 void write_ksymbol(const struct rp_ring *ring, uint64_t time, uint64_t address, uint32_t length,
 		   const char *name);

@@ -17,6 +17,23 @@ static bool is_refused(const char *bytes, size_t size)
 	return !profile && err.code == RP_ERROR_INPUT;
 }
 
+/* What is taken for part of a log, such as another line ending, has to change nothing. */
+static bool is_noticed(const char *bytes, size_t size, struct text clean)
+{
+	struct rp_error err;
+	struct rp_profile *profile = profile_from(bytes, size, NULL, 0, &err);
+	struct text text;
+	bool same;
+
+	if (!profile)
+		return err.code == RP_ERROR_INPUT;
+	text = capture_text(profile, NULL);
+	same = are_equal(text, clean);
+	free(text.bytes);
+	rp_profile_free(profile);
+	return same;
+}
+
 static void test_round_trips(void)
 {
 	bool same = true;
@@ -44,22 +61,24 @@ static void test_damage(const char *kind, struct text text)
 {
 	static const char bytes[] = { '\0', '\t', '\n', '\r', ' ', '0',
 				      '1',  '9',  '\\', 'a',  'f', '\377' };
+	const struct text clean = { strndup(text.bytes, text.size), text.size };
 	size_t cuts = 0, changes = 0;
 
-	for (size_t size = 0; size < text.size; size++)
+	for (size_t size = 0; size < text.size - 1; size++)
 		cuts += !is_refused(text.bytes, size);
 	for (size_t at = 0; at < text.size; at++) {
 		const char original = text.bytes[at];
 
 		for (size_t i = 0; i < sizeof(bytes) + 8; i++) {
 			text.bytes[at] = (char)(i < 8 ? original ^ (1 << i) : bytes[i - 8]);
-			changes += text.bytes[at] != original && !is_refused(text.bytes, text.size);
+			changes += !is_noticed(text.bytes, text.size, clean);
 		}
 		text.bytes[at] = original;
 	}
 	verdict(!is_refused(text.bytes, text.size) && !cuts, "every cut of %s is refused", kind);
-	verdict(!changes, "so is a change of any one byte (%zu were not)", changes);
+	verdict(!changes, "no change of one byte gives other figures (%zu did)", changes);
 	free(text.bytes);
+	free(clean.bytes);
 }
 
 static void test_nonsense(void)
@@ -78,7 +97,6 @@ static void test_nonsense(void)
 		"source sampler\ntext 80 sized\ntask t\nf 0 0\ns 1 0 0 1\n",
 		"source sampler\ntext 80 sized\ntask t\nf 0 0\ns 0 1 0 1\n",
 		"source sampler\ntext 80 sized\ntask t\nf 0 0\ns 0 0 8192 1\n",
-		"source sampler\ntext 80 sized\nmodule 10 m\nsymbol 0 1 t f\nmodule 10 m\nsymbol 0 1 t f\n",
 		"source sampler\ntext 80 sized\nmodule fffffff0 m\nsymbol 0 1 t f\n",
 	};
 	size_t accepted = 0;

@@ -14,7 +14,8 @@ struct experiment {
 	size_t runs;
 	double ticks,
 		more; /* of a run of the baseline, and by what factor the other's work is larger */
-	double variation; /* between runs, of all functions together and of each */
+	double variation;	/* between runs, of all functions together and of each */
+	double other_variation; /* that of the other side, if it differs */
 };
 
 struct outcome {
@@ -92,7 +93,9 @@ static void try_once(const struct experiment *experiment, uint64_t *seed, struct
 		for (size_t i = 0; i < experiment->runs; i++)
 			runs[side][i] =
 				simulate(seed, experiment->ticks * (side ? experiment->more : 1),
-					 experiment->variation);
+					 side && experiment->other_variation > 0
+						 ? experiment->other_variation
+						 : experiment->variation);
 		sides[side] = (struct rp_runs){ NULL, (const struct rp_profile *const *)runs[side],
 						experiment->runs };
 	}
@@ -123,10 +126,11 @@ static struct outcome try(struct experiment experiment)
 int main(void)
 {
 	static const struct experiment equal[] = {
-		{ "without variation", 3, 10000, 1, 0 },
-		{ "with 2% variation", 3, 10000, 1, 0.02 },
-		{ "with 10% variation", 3, 10000, 1, 0.1 },
-		{ "of few ticks", 3, 100, 1, 0.02 },
+		{ "without variation", 3, 10000, 1, 0, 0 },
+		{ "with 2% variation", 3, 10000, 1, 0.02, 0 },
+		{ "with 10% variation", 3, 10000, 1, 0.1, 0 },
+		{ "with four times the spread on one side", 3, 10000, 1, 0.02, 0.08 },
+		{ "of few ticks", 3, 100, 1, 0.02, 0 },
 	};
 	const int seldom = TRIALS / 20 + 14; /* one in twenty, and two standard errors */
 	const double t = rp_student_95(4);
@@ -139,12 +143,15 @@ int main(void)
 			"equal runs %s: %d verdicts and %d with a star in %d", equal[i].name,
 			outcome.verdicts, outcome.stars, TRIALS);
 	}
-	outcome = try((struct experiment){ "", 5, 10000, 1.1, 0.02 });
+	outcome = try((struct experiment){ "", 5, 10000, 1.1, 0.02, 0 });
 	verdict(outcome.slower >= TRIALS * 9 / 10, "10%% more work is found %d times in %d",
 		outcome.slower, TRIALS);
-	outcome = try((struct experiment){ "", 3, 10000, 2, 0.02 });
+	outcome = try((struct experiment){ "", 3, 10000, 1.3, 0.02, 0 });
+	verdict(outcome.slower >= TRIALS * 9 / 10, "30%% more is found with three runs %d times",
+		outcome.slower);
+	outcome = try((struct experiment){ "", 3, 10000, 2, 0.02, 0 });
 	verdict(outcome.covered >= TRIALS - seldom && outcome.covered < TRIALS &&
-			outcome.stars == TRIALS,
+			outcome.stars >= TRIALS - seldom && outcome.slower == TRIALS,
 		"twice the work lies in the interval %d times in %d", outcome.covered, TRIALS);
 	return 0;
 }

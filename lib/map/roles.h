@@ -1,0 +1,29 @@
+/* What a kernel function is for, as far as a report needs to know. */
+#ifndef RP_ROLES_H
+#define RP_ROLES_H
+
+#include "ranges.h"
+
+enum rp_role {
+	RP_ROLE_NONE,
+	RP_ROLE_PLUMBING, /* the scheduler's or a lock's own code, which is never the cause */
+	RP_ROLE_IDLING,	  /* waits for nothing in particular, as poll does */
+
+	RP_ROLE_ENTRY,	     /* leads to a system call or to a kernel thread's function */
+	RP_ROLE_SYSTEM_CALL, /* by its name, it can be nothing else */
+	RP_ROLE_HELPER,	     /* is a certain system call, if an entry has called it */
+	RP_ROLE_EXCEPTION,   /* a page fault or a hard interrupt */
+	RP_ROLE_SOFTIRQS,    /* calls their handlers */
+	RP_ROLE_HANDLER,     /* of one softirq */
+	RP_ROLE_WORKER,	     /* calls the functions of a workqueue */
+	RP_ROLE_WORKERS_OWN, /* is called by that, but is no work */
+};
+
+/*
+ * Returns the role of a symbol, from the ranges and from well-known names. For a system call, a
+ * helper, an exception and a handler, *name is what it stands for, such as "read" or "page fault".
+ */
+enum rp_role rp_role_of(const struct rp_map *map, const struct rp_kernel_ranges *ranges,
+			size_t symbol, struct rp_span *name);
+
+#endif

@@ -1,0 +1,123 @@
+/* Pairing context switches into waits, without a kernel. */
+#include "rig.h"
+
+#define IN_LEAF CHAIN(AT(0x1810), AT(0x1610), AT(0x1210))
+
+/* Ring 0 has the names, and rings 1 and 2 the switches of two CPUs. */
+static struct rig *set_up_waits(void)
+{
+	struct rig *rig = set_up(3, 4096, 0);
+	struct rp_error err;
+
+	rig->ring[1].of_switches = rig->ring[2].of_switches = true;
+	rig->collector.origin.tick_ns = MS;
+	if (rp_waits_begin(&rig->collector, &err))
+		must(NULL, &err);
+	rig->collector.wait_gap_to = 0;
+	write_comm(rig->ring, 1, 7, "t");
+	return rig;
+}
+
+static void block(const struct rp_ring *ring, uint64_t ms, const uint64_t *chain)
+{
+	write_sample(ring, ms * MS, 7, chain);
+	write_switch(ring, ms * MS, 7, PERF_MISC_SWITCH_OUT);
+}
+
+static int keep_first(void *user, const struct rp_row *row)
+{
+	struct rp_row *first = user;
+
+	if (!first->ticks)
+		*first = *row;
+	return 0;
+}
+
+/* Ends the interval, and checks its folded waits. Returns the figures of its first row. */
+static struct rp_row expect_waits(struct rig *rig, uint64_t ms, const char *name,
+				  const char *expected)
+{
+	struct rp_profile *profile = take(rig, ms * MS);
+	struct rp_row row = { 0 };
+	struct rp_report *report;
+	struct rp_error err;
+
+	if (rp_profile_show_waits(profile, true, &err))
+		must(NULL, &err);
+	expect_stacks(profile, name, expected);
+	report = must(rp_report_new(NULL, profile, NULL, &err), &err);
+	rp_report_show(report, &(struct rp_display){ .symbol = keep_first }, &row);
+	rp_report_free(report);
+	rp_profile_free(profile);
+	return row;
+}
+
+static void test_pairing(void)
+{
+	struct rig *rig = set_up_waits();
+	struct rp_row row;
+
+	block(&rig->ring[1], 10, IN_LEAF);
+	write_switch(&rig->ring[2], 35 * MS, 7, 0);
+	block(&rig->ring[2], 40, IN_LEAF);
+	write_switch(&rig->ring[1], 45 * MS, 7, 0);
+	write_switch(&rig->ring[1], 50 * MS, 7, PERF_MISC_SWITCH_OUT | PERF_MISC_PREEMPTED);
+	write_switch(&rig->ring[1], 52 * MS, 7, 0);
+
+	/* The kernel's filter has dropped the sample of this sleep. */
+	write_switch(&rig->ring[1], 60 * MS, 7, PERF_MISC_SWITCH_OUT);
+	write_switch(&rig->ring[1], 70 * MS, 7, 0);
+	block(&rig->ring[1], 80, CHAIN(AT(0x1810), AT(0x1710)));
+	write_switch(&rig->ring[1], 90 * MS, 7, 0);
+	row = expect_waits(
+		rig, 100,
+		"a wait ends on any CPU; a filtered sleep and a wait for a child are none",
+		"t;*preempted* 2000\nt;next;leaf;schedule 30000\n");
+	verdict(row.waits == 2 && row.longest_ns == 25 * MS && row.state == RP_STATE_BLOCKED,
+		"a wait that spans slices counts once, at its whole length");
+	tear_down(rig);
+}
+
+static void test_intervals(void)
+{
+	struct rig *rig = set_up_waits();
+	uint64_t count;
+
+	block(&rig->ring[1], 10, IN_LEAF);
+	count = expect_waits(rig, 100, "a wait that is open at the end counts up to there",
+			     "t;next;leaf;schedule 90000\n")
+			.waits;
+	count += expect_waits(rig, 200, "and for all of the next interval",
+			      "t;next;leaf;schedule 100000\n")
+			 .waits;
+	write_switch(&rig->ring[1], 230 * MS, 7, 0);
+	count += expect_waits(rig, 300, "and for its part of the last",
+			      "t;next;leaf;schedule 30000\n")
+			 .waits;
+	verdict(count == 1, "but it is one wait");
+	tear_down(rig);
+}
+
+static void test_loss(void)
+{
+	struct rig *rig = set_up_waits();
+
+	/* The switch in is among the lost records. */
+	block(&rig->ring[1], 10, IN_LEAF);
+	write_other(&rig->ring[1], PERF_RECORD_LOST, 20 * MS, 5);
+	write_switch(&rig->ring[1], 90 * MS, 7, 0);
+	drain(rig, 100 * MS);
+	verdict(rig->collector.counters.lost_switches == 5 &&
+			rig->collector.counters.wait_gap_ns == 80 * MS,
+		"lost switches are counted, with the time that they hide");
+	expect_waits(rig, 100, "and make up no wait", "t;next;leaf;schedule 10000\n");
+	tear_down(rig);
+}
+
+int main(void)
+{
+	test_pairing();
+	test_intervals();
+	test_loss();
+	return 0;
+}
