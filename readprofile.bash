@@ -22,8 +22,8 @@ _readprofile()
 	--enable) [[ $split == true ]] && choices='2 schedule,2 kvm,2' ;;
 	--top | --watch) [[ $split == true ]] && return ;;
 	--pid) _pids && return ;;
-	--symbol | --exclude | --annotate | --callers | --task | --cpu | --lookup) return ;;
-	--duration | --count | --frequency | --multiplier | -M) return ;;
+	--symbol | --exclude | --annotate | --callers | --task | --cgroup | --cpu | --time | --lookup) return ;;
+	--duration | --count | --keep | --frequency | --multiplier | -M) return ;;
 	esac
 	[[ -z $choices && $cur == -* ]] && choices=$("$1" --help | sed -n 's/^ ... \(--[a-z-]*\).*/\1/p')
 

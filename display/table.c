@@ -281,7 +281,7 @@ static int draw(void *user, const struct bar *bar)
 	if (!bar->special && !table->rows)
 		return 0;
 	table->rows -= !bar->special;
-	if (is_at_cursor(style, bar->name))
+	if (!bar->special && is_at_cursor(style, bar->name))
 		color = COLOR_CURSOR;
 	begin_color(table->sink, style, color);
 	for (size_t place = 0; place < TABLE_PLACES; place++) {

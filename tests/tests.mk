@@ -136,7 +136,7 @@ bench-perf: $(OBJ)/bin $(GUEST_TOOLS)
 
 bench-kernel: build/guest
 	@printf $(PERF_HEADING)
-	@BORROW=perf sh tests/guest/boot.sh 6.12 tests/bench/perf.sh
+	@BORROW='perf offcputime' sh tests/guest/boot.sh 6.12 tests/bench/perf.sh
 
 lint:
 	@+sh tests/lint.sh '$(BASE_FLAGS)'

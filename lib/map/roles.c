@@ -58,7 +58,7 @@ static const char renamed_calls[] = " newstat=stat newfstat=fstat newlstat=lstat
 static bool is_listed(const char *list, struct rp_span name, struct rp_span *meaning)
 {
 	const char start[] = { ' ', name.text[0], name.text[name.length > 1],
-			       name.text[2 * (name.length > 2)], '\0' };
+			       name.text[name.length > 2 ? 2 : 0], '\0' };
 
 	for (; name.length > 2 && (list = strstr(list, start)); list++) {
 		const char *word = list + 1;

@@ -7,17 +7,18 @@ ours=${READPROFILE:-readprofile}
 flamegraph=$(command -v flamegraph.pl || echo /usr/share/perl5/Devel/NYTProf/flamegraph.pl)
 needs 'the benchmark beside perf' perf || exit 1
 if [ -n "$READPROFILE_GUEST" ]; then
-	place=guest scope='' wide=-a rounds=9 blocks=100000
+	place=guest scope='' wide=-a rounds=9 blocks=100000 guard=
 else
 	place=native scope=--only-command wide='' rounds=31 blocks=500000
+	guard=own-tasks
 fi
-record="perf record -q $wide -g -e cpu-clock:k --no-bpf-event -B -N"
+record="perf record -q $wide -g -e cpu-clock:k --all-cgroups --no-bpf-event -B -N"
 
 # measure FILE COMMAND...: adds a line "WALL-MS CPU-MS PEAK-MIB" to the file.
 measure() {
 	file=$1
 	shift
-	cost .cost "$@" >/dev/null 2>log || { cat log >&2 && exit 1; }
+	$guard cost .cost "$@" >/dev/null 2>log || { cat log >&2 && exit 1; }
 	cat .cost >>"$file"
 }
 
@@ -85,3 +86,64 @@ for _ in $(seq $rounds); do
 done
 row 'The table from that file' ms "$(median table 1)" "$(median table.perf 1)"
 [ ! -f "$flamegraph" ] || row 'The flame graph' ms "$(median flame 1)" "$(median flame.perf 1)"
+
+# What a switch costs a pipe ping-pong on one CPU, in microseconds beyond its cost unobserved.
+switches="perf record -q $wide -g -e context-switches -c 1 --switch-events --no-bpf-event -B -N"
+pingpong() {
+	file=$1
+	shift
+	$guard "$@" sh -c 'taskset 1 stall pingpong 1 >rounds' >/dev/null 2>log || { cat log >&2 && exit 1; }
+	awk '{ print 1e6 / $1 / 2 }' rounds >>"$file"
+}
+
+# beside OBSERVER... -- COMMAND...: the observer runs from before the command until after it.
+cat >beside <<'END'
+observer=
+while [ "$1" != -- ]; do observer="$observer $1" && shift; done
+shift
+$observer >/dev/null &
+sleep 4
+"$@"
+kill -TERM $!
+wait
+END
+[ $place = native ] || mount -t tracefs tracefs /sys/kernel/tracing
+for _ in 1 2 3 4 5; do
+	pingpong plain env
+	pingpong switch $ours --waits --save scratch $scope --run
+	pingpong switch.perf $switches -o scratch.data
+	[ $place = guest ] || continue
+	pingpong switch.bpf sh beside offcputime --
+	pingpong switch.state sh beside offcputime --state 2 --
+	pingpong bystander sh beside $ours --waits --only-command --save scratch --run sleep 100 --
+done
+extra() {
+	echo "$(median "$1" 1) - $(median plain 1)"
+}
+row 'What waits add to a switch' us "$(extra switch)" "$(extra switch.perf)"
+if [ $place = guest ]; then
+	row 'The same, beside offcputime' us "$(extra switch)" "$(extra switch.bpf)"
+	row 'The same, beside offcputime --state 2' us "$(extra switch)" "$(extra switch.state)"
+	row "A bystander's switch under --only-command, beside one unobserved" us "$(median bystander 1)" "$(median plain 1)"
+
+	for _ in 1 2 3; do
+		rm -rf night && mkdir night
+		busy fork 10 &
+		measure recorder $ours --watch=1 --count 10 --frequency 97 --save night
+		wait
+		measure recorder.perf $record -F 97 --switch-output=1s -o night/perf.data busy fork 10
+	done
+	row 'CPU time of the recorder, for ten intervals of a fork storm' ms "$(median recorder 2)" "$(median recorder.perf 2)"
+	row 'Peak memory for that' MiB "$(median recorder 3)" "$(median recorder.perf 3)"
+	exit
+fi
+
+# Both record the same run, until that has about 400,000 waits.
+seconds=$(awk "BEGIN { print 400000 * ($(median switch.perf 1) + $(extra switch)) / 1e6 }")
+$guard $switches -m 16M -o waits.data $ours --waits --save waits --only-command --run taskset 1 stall pingpong $seconds >rounds 2>log
+for _ in 1 2 3 4 5; do
+	measure waited $ours waits --waits
+	measure waited.perf perf report -i waits.data --stdio -g none --sort sym --children
+done
+row "The file, of $((2 * $(cat rounds))) waits" KB "$(wc -c <waits) / 1000" "$(wc -c <waits.data) / 1000"
+row 'The table from that file' ms "$(median waited 1)" "$(median waited.perf 1)"

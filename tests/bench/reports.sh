@@ -20,7 +20,7 @@ best() {
 
 printf '\n| ms | A few stacks | The demo | 100,000 stacks | A million, on 256 CPUs |\n|---|---|---|---|---|\n'
 for options in '--format classic' --top -Jb '--format csv' '--format svg' '--sort inclusive' '--by task' \
-	'--by cpu' '--task *1* --cpu 0-99' '--callers NAME' '--callers NAME --format tree' '--annotate NAME' \
+	'--by cpu' '--by entry' '--task *1* --cpu 0-99' '--callers NAME' '--callers NAME --format tree' '--annotate NAME' \
 	'--format tree' '--format folded' '--format flame' '--format callgrind' '--format pprof' '--save -' \
 	'--diff FILE' '--diff FILE --sort inclusive' '--diff FILE --format flame'; do
 	printf '| %s ' "\`$options\`"

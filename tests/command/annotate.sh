@@ -84,3 +84,40 @@ if needs 'a cross objdump' s390x-linux-gnu-objdump; then
 	OBJDUMP=s390x-linux-gnu-objdump
 	matches 'a cross objdump' "$(readprofile -m s390x ticks --annotate f)" '* 2    13.33 *lr  %r1,%r2*'
 fi
+
+# A module, as far as binutils can tell: an object file with a build ID.
+needs "a module's source lines" cc ld objdump addr2line readelf xz || exit 0
+unset OBJDUMP
+mkdir -p tree/drivers
+cat >tree/drivers/toy.c <<'END'
+static inline __attribute__((always_inline)) void poke(volatile int *at)
+{
+	*at = VALUE;
+}
+int before(int x) { return x * 3; }
+void toy(volatile int *at)
+{
+	poke(at);
+}
+END
+for value in 1 2; do
+	cc -g -O1 -fcf-protection=none -DVALUE=$value -c -o toy.o "$PWD/tree/drivers/toy.c" && ld -r --build-id -o toy$value.ko toy.o
+done
+seal >toy-run <<END
+readprofile capture format 2
+source sampler
+text 100 unsized
+symbol 0 100 T entry
+module 100 toy
+fact build_id $(readelf -n toy1.ko | sed -n 's/.*Build ID: //p')
+symbol 40 10 T toy
+columns task
+label t
+f 0 8 140
+s 1 0 9
+END
+xz toy1.ko
+matches "a module's function has source lines, with what was inlined, and instructions" \
+	"$(readprofile toy-run --annotate toy --vmlinux toy1.ko.xz)" \
+	'toy [[]toy]*SOURCE* 9   100.00  drivers/toy.c:3 poke*inlined at drivers/toy.c:8 toy*INSTRUCTION* 9   100.00 *+0x0 *'
+refuses 'a module of another build' 'toy2.ko: not the build of toy that ran' toy-run --annotate toy --vmlinux toy2.ko

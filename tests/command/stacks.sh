@@ -134,3 +134,56 @@ task 0 3 caller_$long;short
 task 0 2 caller;$long@module
 END
 same 'long names fit 80 columns' '' "$(COLUMNS=80 readprofile long --top | awk 'length > 80')"
+
+sampled locks <<'END'
+t 0 60 entry;__x64_sys_openat;alloc_fd;_raw_spin_lock;native_queued_spin_lock_slowpath
+t 0 20 do_syscall_64;ksys_read;a;spread
+t 0 15 do_syscall_64;ksys_read;b;spread
+t 0 15 do_syscall_64;ksys_read;asm_sysvec_apic_timer_interrupt;handle_softirqs;net_rx_action;spread
+t 0 10 asm_exc_page_fault;clear_page
+t 0 5 ret_from_fork;kthread;worker_thread;process_one_work;wb_workfn
+END
+matches 'CALLER skips lock code, and has its share if that is under a half' "$(readprofile locks --top=2)" \
+	'* native_queued_spin_lock_slowpath  alloc_fd *spread  *a (40%)*'
+same '--by entry, where the innermost wins' 'openat,60 read,35 softirq NET_RX,15 page fault,10 work wb_workfn,5' \
+	"$(readprofile locks --by entry --format csv | sed 1d | cut -d, -f1,2 | xargs)"
+same '--by combines with --callers' 'read,35 softirq NET_RX,15' \
+	"$(readprofile locks --by entry --callers spread --format csv | sed 1d | cut -d, -f1,2 | xargs)"
+
+sampled recursive <<'END'
+t 0 10 main;a;f;f;f
+t 0 25 main;b;f
+t 0 40 main;c;f;g
+END
+same 'the main caller is by own ticks, or by inclusive ones if sorted by those' 'b c' \
+	"$(for key in ticks inclusive; do readprofile recursive --top --sort $key --symbol f | awk '$4 == "f" { print $5 }'; done | xargs)"
+
+for suffix in json:'{"map"*' csv:'name,*' folded:'cat;*' svg:'*data-name*'; do
+	readprofile run --output-file "report.${suffix%%:*}"
+	matches "a file that ends in .${suffix%%:*} gets that format" "$(cat "report.${suffix%%:*}")" "${suffix#*:}"
+done
+echo 'a-very-long-nam 0 5 entry' | sampled long
+same "a task's whole name matches its cut form" 5 "$(readprofile long --task a-very-long-name-indeed -J | member total)"
+
+cp "$top/tests/released/sampler-2" labelled
+for choice in '--pid 412,9:12' '--cgroup /system.slice:12' '--cgroup db.*:12' '--time 0.02-0.04:12' '--time 12:00:00.00-12:00:00.01:5'; do
+	# shellcheck disable=SC2086 # it is two words
+	same "${choice%:*}" "${choice##*:}" "$(set -f && readprofile labelled ${choice%:*} -J | member total)"
+done
+same '--by time has every slice, in order' '0.00-0.01,5 0.01-0.02,0 0.02-0.03,7 0.03-0.04,5' \
+	"$(readprofile labelled --by time --format csv | sed 1d | cut -d, -f1,2 | xargs)"
+refuses 'a range outside the run' 'nothing was recorded then' labelled --time 5-6
+refuses 'format 1 has no pids' 'no pids' run --by pid
+matches "a wait's row is the first function outside the scheduler" "$(readprofile labelled --waits -J)" \
+	'*"name": "io_wait"*"wait_ms": 9.0*"waits": 2, "longest_ms": 6.0*"state": "blocked"*'
+refuses 'a run without waits has none to show' 'no waits were recorded' run --waits
+
+if needs 'Rust names' c++filt; then
+	for hash in 7qX3kPz9aBc 9zY1aTr5cDe; do
+		echo "t 0 500 entry;_RNvCs${hash}_5rnull8queue_rq" | sampled "rust-$hash"
+	done
+	set -- rust-*
+	same 'Rust names are readable' 500 "$(readprofile "$1" --callers rnull::queue_rq -J | member inclusive)"
+	same 'and match without their hashes' 'rnull::queue_rq,500,500' \
+		"$(readprofile "$1" --diff "$2" --format csv 2>err | sed 1d | cut -d, -f1-3)"
+fi

@@ -69,7 +69,7 @@ side() {
 		sed '1s/1$/2/; s/^task /columns task cpu\nlabel /' "$prefix$i" | seal >sealed && mv sealed "$prefix$i"
 	done
 }
-side good 1000 'fact status 0' 'fact method per-cpu' 'scope command'
+side good 1000 'fact cut_short 0' 'fact status 0' 'fact method per-cpu' 'scope command'
 while IFS='|' read -r expected what ticks line other; do
 	side new "$ticks" "${line:-fact status 0}" "${other:-fact method per-cpu}" 'scope command'
 	says "$what: $expected" "$expected" verdict new? --diff 'good?'
@@ -96,12 +96,20 @@ same '--sort inclusive finds the caller' 'caller,true hot,true' \
 printf 'python3.9 0 5 f\npython3.11 0 5 f\n' | sampled pythons
 same 'tasks are no clones' 3 "$(readprofile pythons --diff pythons --by task --format csv 2>err | grep -c .)"
 
-sed -n '/^baseline=/,/^fi/p' "$top/docs/recipes.md" >recipe
+sed -n '/^readprofile after? --diff/,/^fi/p' "$top/docs/recipes.md" >recipe
 for run in 1 2 3; do cp a$run before$run && cp b$run after$run; done
 attempt sh recipe
 matches "the docs' recipe fails a job that is slower" "$status $(cat out)" '1 *Verdict: slower*'
 for run in 1 2 3; do cp a$run after$run; done
-holds 'and no other' sh recipe
+holds 'but not one that is equal' sh recipe
+rm after3
+attempt sh recipe
+matches 'and it fails one without a verdict' "$status $(cat out)" '1 *No verdict*'
+sed -n '/^for run.*--save after/p' "$top/docs/recipes.md" >recipe
+also_expected=127
+attempt env FAKE_CAPTURE=a1 sh -c "$(sed 's/readprofile/fake-readprofile/' recipe); echo went on"
+same 'or whose recording fails' '127 ' "$status $(cat out)"
+also_expected=
 
 # shade FILE: how much green is left in the red of the hot function.
 shade() {

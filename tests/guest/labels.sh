@@ -16,7 +16,6 @@ readprofile --save two --frequency 1201 --run perf record -q -a -o perf.data --a
 	mkdir /sys/fs/cgroup/new; in-cgroup new dd if=/dev/urandom of=/dev/null bs=64k 2>/dev/null & sleep 2; kill $!; wait
 	rmdir /sys/fs/cgroup/new'
 matches 'cgroups, also one that came and went' "$(leaders two --by cgroup)" '*/new /old'
-readprofile two --by pid
 matches 'a process has its threads together' "$(leaders two --by pid)" "*$(cat pid) threads*"
 same 'system calls have their plain names' 'getrandom read' "$(leaders two --by entry)"
 same '--cgroup chooses' dd "$(leaders two --by task --cgroup new)"
@@ -28,8 +27,8 @@ near "the cgroups' ratio is perf's" 12 \
 	"$(perf report -q --stdio --sort cgroup -n 2>/dev/null | awk '{ n[$3] = $2 } END { print n["/old"] / n["/new"] }')" \
 	"$(readprofile two --by cgroup --format csv | awk -F, '{ n[$1] = $2 } END { print n["/old"] / n["/new"] }')"
 near "and the processes'" 12 \
-	"$(perf report -q --stdio --sort pid -n 2>/dev/null | awk '/:second/ { a = $2 } /:dd/ { b = $2 } END { print a / b }')" \
-	"$(readprofile two --by pid --format csv | awk -F, '/ threads,/ { a = $2 } / dd,/ { b = $2 } END { print a / b }')"
+	"$(perf report -q --stdio --sort pid -n 2>/dev/null | awk '/:second/ { a = $2 }; /:dd/ { b = $2 } END { print a / b }')" \
+	"$(readprofile two --by pid --format csv | awk -F, '/ threads,/ { a = $2 }; / dd,/ { b = $2 } END { print a / b }')"
 
 readprofile --save spike --run sh -c 'sleep 3; busy threads 0.3; sleep 3'
 range=$(readprofile spike --top | sed -n 's/.*--time \([0-9.-]*[0-9]\).*/\1/p')

@@ -66,7 +66,7 @@ press() {
 	tmux send-keys "$1"
 	holds "$2" eventually shows "$3"
 }
-run 'exec readprofile --watch=0.5 --waits --pid "$(pidof dd)"'
+run 'exec readprofile --watch=0.5 --waits --pid '"$(pidof dd)"
 eventually shows WAITED
 press w 'w switches from waits to CPU time' 'chacha_permute  *chacha_block_generic'
 press Enter "Enter shows a row's callers and callees" CALLEE
@@ -79,7 +79,7 @@ press Space 'Space pauses' Paused
 paused=$(screen)
 sleep 1.5
 same 'and the screen stands still' "$paused" "$(screen)"
-second=$(screen | awk '/^TICKS/ { getline; getline; print $4 }')
+second=$(screen | awk '/^ *[0-9]+ +[0-9.]+ +[0-9.]+  [a-z_]/ && ++rows == 2 { print $4 }')
 tmux send-keys Down
 press Enter 'an arrow chooses another row' "^$second\$"
 press s 's saves the interval' 'Saved as .*Z.capture'
