@@ -488,8 +488,7 @@ enum rp_report_flag {
 	/* With groups, name, include and exclude choose the stacks to count, and not the rows. */
 	RP_FILTER_STACKS = 1 << 2,
 
-	/* Rust's names are made readable by c++filt, if it can be run. The mangled one is an alias.
-	 */
+	/* c++filt, if it can be run, makes Rust's names readable. The mangled one is an alias. */
 	RP_DEMANGLE = 1 << 3,
 };
 
@@ -555,8 +554,7 @@ struct rp_row {
 	uint64_t inclusive; /* with its callees; recursion counts once */
 	double inclusive_percent;
 
-	/* The caller with most of its ticks, outside the scheduler's and the locks' code, or NULL.
-	 */
+	/* Its main caller outside the scheduler's and the locks' code, or NULL. */
 	const char *caller;
 	double caller_percent; /* of its own ticks; of the inclusive ones if sorted by those */
 
@@ -830,8 +828,10 @@ struct rp_output *rp_output_open(const char *path, struct rp_error *err);
 struct rp_output *rp_output_open_private(const char *path, struct rp_error *err);
 FILE *rp_output_stream(const struct rp_output *output);
 
-/* Whether a commit would replace a file, and whether two outputs would end up in one. */
+/* Whether a commit would replace a file. */
 bool rp_output_replaces(const struct rp_output *output);
+
+/* Whether two outputs would end up in one file. */
 bool rp_output_same(const struct rp_output *output, const struct rp_output *other);
 
 /* Gets what was written onto the disk, ahead of the commit. */

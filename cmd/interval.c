@@ -15,21 +15,11 @@ static const char *needs_sampler(const struct request *request)
 	return options ? option_specs[__builtin_ctzll(options)].name : NULL;
 }
 
-/* There is an event for each CPU and thread. The workload is older, and keeps the old limit. */
-static void allow_many_descriptors(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
-}
-
 static int open_sampler(struct session *session, struct rp_source_options options)
 {
 	const struct request *request = session->request;
 	const int32_t command = session->workload.pid;
+	struct rlimit limit;
 
 	options.kind = RP_SOURCE_SAMPLER;
 	options.event = (enum rp_event)request->numbers[OPT_EVENT];
@@ -45,7 +35,10 @@ static int open_sampler(struct session *session, struct rp_source_options option
 		options.pids = &command;
 		options.pid_count = 1;
 	}
-	allow_many_descriptors();
+
+	/* Per-task events take a descriptor for each CPU and thread. */
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 	session->source = rp_source_open(&options, session->err);
 	return session->source ? 0 : -1;
 }

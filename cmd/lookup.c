@@ -30,17 +30,13 @@ static int look_up(const struct session *session, struct sink *sink)
 	return 0;
 }
 
-/* A profile that is named says which kernel is meant, so it has to be that map's. */
-static int load(struct session *session)
-{
-	if (given(session->request, OPT(PROFILE)))
-		return load_runs(session, RP_MODULES);
-	return need_map(session, NULL, RP_MODULES);
-}
-
 int run_lookup(struct session *session)
 {
-	if (load(session) || look_up(session, NULL) || open_output(session, false))
+	/* A profile that is named says which kernel is meant, so it has to be that map's. */
+	const int rc = given(session->request, OPT(PROFILE)) ? load_runs(session, RP_MODULES)
+							     : need_map(session, NULL, RP_MODULES);
+
+	if (rc || look_up(session, NULL) || open_output(session, false))
 		return -1;
 	return look_up(session, session->sink);
 }

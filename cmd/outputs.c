@@ -9,24 +9,18 @@
 
 #include "session.h"
 
-static int spare_input(const char *output, const char *input, struct rp_error *err)
-{
-	char beside[PATH_MAX];
-
-	if (rp_map_beside(input, beside, sizeof(beside)) && rp_output_spare(output, beside, err))
-		return -1;
-	return rp_output_spare(output, input, err);
-}
-
 static int spare_inputs(const struct session *session, const char *output)
 {
 	const struct rp_map *const found[] = { session->now.map, session->vmlinux };
 
 	for (size_t id = 0; id < OPTION_COUNT; id++) {
 		const struct strings *inputs = &session->request->lists[id];
+		char sidecar[PATH_MAX];
 
 		for (size_t i = 0; option_specs[id].type == VALUE_INPUT && i < inputs->count; i++)
-			if (spare_input(output, inputs->items[i], session->err))
+			if ((rp_map_beside(inputs->items[i], sidecar, sizeof(sidecar)) &&
+			     rp_output_spare(output, sidecar, session->err)) ||
+			    rp_output_spare(output, inputs->items[i], session->err))
 				return -1;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(found); i++)

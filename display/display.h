@@ -91,8 +91,7 @@ enum feature {
 struct format {
 	const char *name;
 
-	/* Returns 0 or -1. The cause is in sink->errnum if a write has failed, and otherwise in
-	 * err. */
+	/* Returns 0 or -1. A failed write is in sink->errnum, and any other cause in err. */
 	int (*show)(const struct rp_report *report, const struct style *style, struct sink *sink,
 		    struct rp_error *err);
 	unsigned int features;

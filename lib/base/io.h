@@ -43,7 +43,7 @@ int rp_input_open(struct rp_input *input, const char *path, struct rp_error *err
 /* Returns less than size only at the end, and only if the child, if any, succeeded. */
 ssize_t rp_input_read(struct rp_input *input, void *buffer, size_t size, struct rp_error *err);
 
-/* Looks at the first bytes, which the next read returns all the same. That has to be no smaller. */
+/* Fills `ahead` without consuming those bytes. The next read must ask for at least as many. */
 int rp_input_peek(struct rp_input *input, struct rp_error *err);
 
 /* Appends to the text until the input ends or the text reaches the limit. A NUL follows it. */

@@ -148,36 +148,26 @@ static int inherit(const struct rp_output *output, const struct stat *old, mode_
 	return 0;
 }
 
-static int open_stream(struct rp_output *output, const char *path, mode_t mode,
-		       struct rp_error *err)
-{
-	struct stat old = { 0 };
-	const int fd = open_descriptor(output, path, mode, &old);
-
-	if (fd < 0)
-		return rp_fail_errno(err, output->name);
-	output->stream = fdopen(fd, "w");
-	if (!output->stream) {
-		if (errno == EINVAL) /* it is not open for writing */
-			errno = EBADF;
-		rp_error_set_errno(err, output->name);
-		close(fd);
-		return -1;
-	}
-	if (!output->replaces)
-		return 0;
-	return inherit(output, &old, mode, err);
-}
-
 static struct rp_output *open_output(const char *path, mode_t mode, struct rp_error *err)
 {
 	struct rp_output *output = rp_alloc(1, sizeof(*output), err);
+	struct stat old = { 0 };
+	int fd;
 
 	if (!output)
 		return NULL;
 	snprintf(output->name, PATH_MAX, "%s", strcmp(path, "-") ? path : "standard output");
-	if (open_stream(output, path, mode, err) == 0)
+	fd = open_descriptor(output, path, mode, &old);
+	if (fd >= 0)
+		output->stream = fdopen(fd, "w");
+	if (!output->stream) {
+		if (fd >= 0 && errno == EINVAL) /* it is not open for writing */
+			errno = EBADF;
+		rp_error_set_errno(err, output->name);
+		close(fd);
+	} else if (!output->replaces || inherit(output, &old, mode, err) == 0) {
 		return output;
+	}
 	rp_output_free(output);
 	return NULL;
 }

@@ -43,13 +43,6 @@ static int running_step(uint32_t *step, struct rp_error *err)
 	return rc;
 }
 
-/* Someone else who is turning it on has set the mode before the buffer is there. */
-static void wait_for_buffer(void)
-{
-	for (int i = 0; i < PAUSES && access(RP_LIVE_PROFILE, F_OK); i++)
-		nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
-}
-
 /* The kernel answers "success" to requests that it ignores, so only its state can tell. */
 static int check_enabled(enum rp_mode wanted, unsigned int shift, struct rp_error *err)
 {
@@ -59,7 +52,10 @@ static int check_enabled(enum rp_mode wanted, unsigned int shift, struct rp_erro
 	if (mode == RP_MODE_OFF)
 		return rp_fail(err, RP_ERROR_INPUT, RP_SWITCH_PATH ": this kernel has no %s mode",
 			       rp_mode_name(wanted));
-	wait_for_buffer();
+
+	/* Someone else who is turning it on has set the mode before the buffer is there. */
+	for (int i = 0; i < PAUSES && access(RP_LIVE_PROFILE, F_OK); i++)
+		nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
 	if (running_step(&step, err))
 		return -1;
 	if (mode != wanted || step != UINT32_C(1) << shift)

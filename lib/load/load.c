@@ -59,15 +59,6 @@ static int need_whole_map(struct load *load, struct rp_error *err)
 	return 0;
 }
 
-static int scan(struct load *load, uint64_t text_size, struct rp_error *err)
-{
-	uint32_t *block = NULL;
-	const int rc = rp_raw_scan(load->profile, &load->input, text_size, &block, err);
-
-	free(block);
-	return rc;
-}
-
 /* In kvm mode the addresses are those of a guest, of whose kernel nothing is known here. */
 static void describe_live(struct rp_origin *origin)
 {
@@ -80,37 +71,33 @@ static void describe_live(struct rp_origin *origin)
 		origin->release[0] = origin->build_id[0] = '\0';
 }
 
-/* The snapshot comes first, or it would show the reading of kallsyms. */
-static int load_live(struct load *load, struct rp_error *err)
-{
-	if (scan(load, UINT64_MAX, err))
-		return -1;
-	describe_live(&load->profile->origin);
-	return need_whole_map(load, err);
-}
-
-/* The map comes first, since the size of its text limits what an endless pipe can cost. */
-static int load_saved(struct load *load, struct rp_error *err)
-{
-	struct rp_shape shape;
-
-	if ((load->input.size || load->input.ahead_count < sizeof(shape.word)) &&
-	    rp_raw_shape(&shape, &load->input, err))
-		return -1;
-	if (need_whole_map(load, err))
-		return -1;
-	return scan(load, load->profile->forced ? UINT64_MAX : rp_map_text_size(load->map), err);
-}
-
 static int load_raw(struct load *load, bool keeps_map, struct rp_error *err)
 {
 	struct rp_profile *profile = load->profile;
+	struct rp_input *input = &load->input;
+	uint64_t text_size = UINT64_MAX;
+	uint32_t *block = NULL;
+	struct rp_shape shape;
 	int rc;
 
-	if (load->input.procfs)
-		rc = load_live(load, err);
-	else
-		rc = load_saved(load, err);
+	/* A saved profile's map is read first, as its size limits what an endless pipe can cost. */
+	if (!input->procfs) {
+		if ((input->size || input->ahead_count < sizeof(shape.word)) &&
+		    rp_raw_shape(&shape, input, err))
+			return -1;
+		if (need_whole_map(load, err))
+			return -1;
+		if (!profile->forced)
+			text_size = rp_map_text_size(load->map);
+	}
+	rc = rp_raw_scan(profile, input, text_size, &block, err);
+	free(block);
+
+	/* The running kernel's map is read last, or the snapshot would show that reading. */
+	if (!rc && input->procfs) {
+		describe_live(&profile->origin);
+		rc = need_whole_map(load, err);
+	}
 	if (rc || rp_map_validate(profile, load->map, load->flags, err))
 		return -1;
 	profile->complete = load->own && !keeps_map;
@@ -164,54 +151,34 @@ struct rp_profile *rp_profile_read(const char *path, const struct rp_map *map, u
 	return NULL;
 }
 
-static int read_capture_shape(struct rp_shape *shape, struct rp_input *input, struct rp_error *err)
-{
-	struct rp_profile *capture = rp_profile_new(input->path, err);
-	int rc = -1;
-
-	if (capture && read_capture(capture, input, err) == 0) {
-		*shape = capture->shape;
-		shape->path = input->path;
-		rc = 0;
-	}
-	rp_profile_free(capture);
-	return rc;
-}
-
 int rp_shape_read(struct rp_shape *shape, const char *path, struct rp_error *err)
 {
+	struct rp_profile *capture = NULL;
 	struct rp_input input;
-	int rc;
+	int rc = -1;
 
 	if (rp_profile_input(&input, path, err))
 		return -1;
 	if (rp_raw_is(&input))
 		rc = rp_raw_shape(shape, &input, err);
 	else
-		rc = read_capture_shape(shape, &input, err);
+		capture = rp_profile_new(input.path, err);
+	if (capture && read_capture(capture, &input, err) == 0) {
+		*shape = capture->shape;
+		shape->path = input.path;
+		rc = 0;
+	}
+	rp_profile_free(capture);
 	rp_input_close(&input);
 	return rc;
 }
 
-static struct rp_map *find_for_file(const char *path, unsigned int flags, struct rp_error *err)
-{
-	struct rp_map *map = NULL;
-	struct rp_input input;
-	bool raw;
-
-	if (rp_profile_input(&input, path, err))
-		return NULL;
-	raw = rp_raw_is(&input);
-	rp_input_close(&input);
-	if (raw)
-		return rp_map_for_saved(path, flags, err);
-	rp_profile_free(rp_profile_open(path, NULL, flags, &map, err));
-	return map;
-}
-
 struct rp_map *rp_map_find(const char *profile, unsigned int flags, struct rp_error *err)
 {
+	struct rp_map *map = NULL;
 	struct rp_shape shape;
+	struct rp_input input;
+	bool raw = true;
 
 	if (!profile)
 		return rp_map_find_running((struct rp_map_test){ 0 }, flags, err);
@@ -221,8 +188,15 @@ struct rp_map *rp_map_find(const char *profile, unsigned int flags, struct rp_er
 		return rp_map_for_live(&shape, flags, err);
 	}
 
-	/* A look at these would take bytes away from whoever reads the profile. */
-	if (strcmp(profile, "-") == 0 || rp_is_pipe(profile))
+	/* A look at a pipe would take bytes away from whoever reads the profile. */
+	if (strcmp(profile, "-") != 0 && !rp_is_pipe(profile)) {
+		if (rp_profile_input(&input, profile, err))
+			return NULL;
+		raw = rp_raw_is(&input);
+		rp_input_close(&input);
+	}
+	if (raw)
 		return rp_map_for_saved(profile, flags, err);
-	return find_for_file(profile, flags, err);
+	rp_profile_free(rp_profile_open(profile, NULL, flags, &map, err));
+	return map;
 }

@@ -28,20 +28,16 @@ static bool try_name(const char *name, char *path, size_t size)
 	       try_stem(name, (size_t)(strrchr(name, '.') - name), path, size);
 }
 
-/* The profile may be a link, or a link to a link, with its map left beside the file. */
-static bool try_target(const char *profile, char *path, size_t size)
+bool rp_map_beside(const char *profile, char *path, size_t size)
 {
 	char target[PATH_MAX];
 	struct stat st;
 
-	return lstat(profile, &st) == 0 && S_ISLNK(st.st_mode) && realpath(profile, target) &&
-	       try_name(target, path, size);
-}
-
-bool rp_map_beside(const char *profile, char *path, size_t size)
-{
+	/* The profile may be a link, with its map left beside the file that it leads to. */
 	if (strcmp(profile, "-") != 0 &&
-	    (try_name(profile, path, size) || try_target(profile, path, size)))
+	    (try_name(profile, path, size) ||
+	     (lstat(profile, &st) == 0 && S_ISLNK(st.st_mode) && realpath(profile, target) &&
+	      try_name(target, path, size))))
 		return true;
 	snprintf(path, size, "%s.map", profile);
 	return false;

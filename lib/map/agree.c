@@ -1,7 +1,7 @@
 /* Whether a map that has only some of the symbols can be of the same build as another. */
-#include "compare.h"
 #include "compose.h"
 #include "lib/base/hash-table.h"
+#include "map.h"
 
 /* Whether the map has one of the symbol's names there. A marker such as _stext does not count. */
 static bool has_any_name(const struct rp_map *map, size_t index, uint64_t position,

@@ -58,8 +58,10 @@ int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, str
 bool rp_builder_is_repeat(const struct rp_builder *builder, struct rp_found found);
 bool rp_builder_has_only_zeroes(const struct rp_builder *builder);
 
-/* The first makes a map of the text between the bounds, and the second of any segment. */
+/* Makes the map of the text between the bounds. */
 int rp_builder_finish(struct rp_builder *builder, struct rp_error *err);
+
+/* Makes the map of any segment. */
 int rp_builder_make_map(struct rp_builder *builder, const struct rp_segment *segment,
 			struct rp_error *err);
 void rp_builder_free(struct rp_builder *builder);

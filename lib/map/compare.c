@@ -1,7 +1,7 @@
 /* Whether two whole maps describe one build. KASLR moves the text, so offsets are compared. */
 #include <inttypes.h>
 
-#include "compare.h"
+#include "map.h"
 
 bool rp_map_has_name(const struct rp_map *map, size_t symbol, uint64_t position, const char *name)
 {

@@ -253,30 +253,23 @@ static const char *find_section(const struct elf *elf, uint64_t type)
 	return NULL;
 }
 
-static int read_symbol_table(struct elf *elf, struct rp_builder *builder, struct rp_error *err)
-{
-	const char *symbols = find_section(elf, SHT_SYMTAB);
-	const char *indexes = find_section(elf, SHT_SYMTAB_SHNDX);
-
-	if (!symbols)
-		return stripped(elf, err);
-	if (indexes && read_section(elf, indexes, &elf->indexes, err))
-		return -1;
-	return read_symbols(elf, builder, symbols, err);
-}
-
 int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
 		struct rp_error *err)
 {
 	struct elf elf = { .input = input };
-	int rc = 0;
+	const char *symbols, *indexes;
+	int rc = -1;
 
-	if (!input->size)
-		rc = rp_input_spool(input, head, length, err);
-	if (!rc)
-		rc = read_sections(&elf, head, length, err);
-	if (!rc)
-		rc = read_symbol_table(&elf, builder, err);
+	if ((!input->size && rp_input_spool(input, head, length, err)) ||
+	    read_sections(&elf, head, length, err))
+		goto out;
+	symbols = find_section(&elf, SHT_SYMTAB);
+	indexes = find_section(&elf, SHT_SYMTAB_SHNDX);
+	if (!symbols)
+		stripped(&elf, err);
+	else if (!indexes || read_section(&elf, indexes, &elf.indexes, err) == 0)
+		rc = read_symbols(&elf, builder, symbols, err);
+out:
 	free(elf.sections.data);
 	free(elf.strings.data);
 	free(elf.indexes.data);

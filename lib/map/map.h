@@ -113,10 +113,7 @@ int rp_map_check_whole(const struct rp_map *map, struct rp_error *err);
 
 /* names.c */
 
-/* Drops one thing that a compiler has added to a function's name. False if there is none. */
-bool rp_name_shorten(struct rp_span *name);
-
-/* The name without any of those. */
+/* The name without what a compiler has added to it. */
 struct rp_span rp_name_stem(const char *name);
 
 /* Whether the name, or a shortened form of it, is the pattern; or matches it, if it is a glob. */
@@ -139,6 +136,13 @@ bool rp_map_is_code(const struct rp_map *map, size_t index);
 int rp_entry_rank(const struct rp_map *map, const struct rp_entry *a, const struct rp_entry *b);
 
 /* compare.c */
+
+/* Whether the map has a name at a position. `symbol` is the last one at or below that. */
+bool rp_map_has_name(const struct rp_map *map, size_t symbol, uint64_t position, const char *name);
+
+/* Says that the map lacks a name which the other has at this position. Returns -1. */
+int rp_map_fail_name(const struct rp_map *map, const struct rp_map *other, uint64_t position,
+		     const char *name, struct rp_error *err);
 
 /* Fails if both texts have a size, and these differ. */
 int rp_map_check_size(const struct rp_map *map, const struct rp_map *other, struct rp_error *err);

@@ -50,7 +50,8 @@ static bool drop_number(struct rp_span *name)
 	return true;
 }
 
-bool rp_name_shorten(struct rp_span *name)
+/* Drops one thing that a compiler has added to a function's name. False if there is none. */
+static bool shorten(struct rp_span *name)
 {
 	static const char suffixes[][12] = { ".cold", ".cfi", ".cfi_jt", ".localalias", "_noprof" };
 
@@ -73,7 +74,7 @@ struct rp_span rp_name_stem(const char *name)
 {
 	struct rp_span stem = { name, strlen(name) };
 
-	while (rp_name_shorten(&stem))
+	while (shorten(&stem))
 		continue;
 	return stem;
 }
@@ -117,7 +118,7 @@ bool rp_name_answers(const char *name, const char *pattern, bool glob)
 	if (is_match(name, pattern, glob))
 		return true;
 	span = (struct rp_span){ name, strlen(name) };
-	while (rp_name_shorten(&span)) {
+	while (shorten(&span)) {
 		memcpy(shorter, span.text, span.length);
 		shorter[span.length] = '\0';
 		if (is_match(shorter, pattern, glob))

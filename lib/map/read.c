@@ -8,13 +8,6 @@
 #define LARGE_MAP ((size_t)1 << 20)
 #define LARGE_BUFFER ((size_t)4 << 20)
 
-/* objdump will want to read the file too. */
-static int keep_image(struct rp_map *map, const struct rp_input *input, struct rp_error *err)
-{
-	map->image = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
-	return map->image < 0 ? rp_fail_errno(err, input->path) : 0;
-}
-
 static int read_symbols(struct rp_builder *builder, struct rp_input *input, struct rp_error *err)
 {
 	const bool reopens = input->size && strcmp(input->path, "-") != 0;
@@ -38,7 +31,10 @@ static int read_symbols(struct rp_builder *builder, struct rp_input *input, stru
 			return -1;
 		if (reopens)
 			return 0;
-		return keep_image(map, input, err);
+
+		/* objdump will want to read the file too. */
+		map->image = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
+		return map->image < 0 ? rp_fail_errno(err, input->path) : 0;
 	}
 	wrong = rp_wrong_file(head, (size_t)length);
 	if (wrong)

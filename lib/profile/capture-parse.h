@@ -31,8 +31,7 @@ struct rp_parser {
 
 #define RP_NOT_VALID 1
 
-/* Takes in a line. Returns RP_NOT_VALID, and changes nothing, if it is no valid line at this place.
- */
+/* Takes in a line. Returns RP_NOT_VALID, and changes nothing, if it is not valid here. */
 int rp_parse_line(struct rp_parser *parser, const char *line);
 
 /* Completes the profile after the last line. */

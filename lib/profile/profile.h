@@ -80,8 +80,7 @@ struct rp_profile *rp_profile_like(const struct rp_profile *model, struct rp_err
  */
 uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_error *err);
 
-/* Makes the histogram of the CPU samples or the waits. The caller frees it, also after a failure.
- */
+/* Makes the histogram of the ticks or the waits. The caller frees it, also after a failure. */
 int rp_profile_count(const struct rp_profile *profile, struct rp_moves moves, bool waits,
 		     struct rp_counts *counts, struct rp_error *err);
 
@@ -179,8 +178,7 @@ struct rp_times rp_times_since(struct rp_times before, struct rp_times after);
 /* The kernel time that the ticks of the buffer stand for. Those of the idle loop do not count. */
 struct rp_times rp_buffer_times(const struct rp_profile *profile, const struct rp_ranges *idle);
 
-/* Fills in an origin's times and missing ticks. It needs its scope, method, tick, length and CPUs.
- */
+/* Fills in an origin's times and missing ticks, from its scope, method, tick, length and CPUs. */
 void rp_account_for(struct rp_origin *origin, const struct rp_account *account);
 
 /* Works out the unaccounted time of a capture of format 1, which does not state it. */

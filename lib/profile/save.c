@@ -19,27 +19,17 @@ int rp_profile_can_save(const struct rp_map *map, const char *path, struct rp_er
 	return output ? 0 : -1;
 }
 
-static int store(const struct rp_profile *profile, const struct rp_map *map,
-		 struct rp_output *output, const char *path, struct rp_error *err)
-{
-	if (rp_profile_write(profile, map, rp_output_stream(output), path, err) ||
-	    rp_output_sync(output, err))
-		return -1;
-	return rp_output_commit(output, err);
-}
-
 int rp_profile_save(const struct rp_profile *profile, const struct rp_map *map, const char *path,
 		    struct rp_error *err)
 {
-	struct rp_output *output;
-	int rc;
+	struct rp_output *output = NULL;
+	int rc = -1;
 
-	if (rp_profile_can_save(map, path, err))
-		return -1;
-	output = rp_output_open(path, err);
-	if (!output)
-		return -1;
-	rc = store(profile, map, output, path, err);
+	if (rp_profile_can_save(map, path, err) == 0)
+		output = rp_output_open(path, err);
+	if (output && rp_profile_write(profile, map, rp_output_stream(output), path, err) == 0 &&
+	    rp_output_sync(output, err) == 0)
+		rc = rp_output_commit(output, err);
 	rp_output_free(output);
 	return rc;
 }

@@ -11,14 +11,6 @@ unsigned int rp_word_shift(uint32_t word, bool swapped)
 	return (unsigned int)__builtin_ctz(swapped ? bswap_32(word) : word);
 }
 
-static void take_smaller_reading(struct rp_profile *profile, bool native)
-{
-	const uint32_t word = profile->shape.word;
-
-	profile->swapped = !native && bswap_32(word) < word;
-	profile->shift = rp_word_shift(word, profile->swapped);
-}
-
 static bool fit_to_text(struct rp_profile *profile, uint64_t text_size, bool native)
 {
 	const uint32_t word = profile->shape.word;
@@ -70,7 +62,10 @@ int rp_profile_settle(struct rp_profile *profile, const struct rp_map *map, unsi
 			       profile->shape.path);
 	if (!profile->shape.word)
 		return misfit(profile, map, err);
-	take_smaller_reading(profile, native);
+
+	/* With nothing to go by, the step is the smaller reading of the word. */
+	profile->swapped = !native && bswap_32(profile->shape.word) < profile->shape.word;
+	profile->shift = rp_word_shift(profile->shape.word, profile->swapped);
 	if (!has_size || (flags & RP_FORCE))
 		return 0;
 	return misfit(profile, map, err);

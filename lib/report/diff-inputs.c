@@ -43,22 +43,17 @@ static int is_one_build(const struct rp_subject sums[RP_SIDES], struct rp_error 
 	return err->code == RP_ERROR_SYSTEM ? -1 : 0;
 }
 
-static bool knows_more(const struct rp_map *map, const struct rp_map *other)
-{
-	if (map->partial != other->partial)
-		return other->partial;
-	if (map->sized != other->sized)
-		return map->sized;
-	return map->count + map->other_count > other->count + other->other_count;
-}
-
 /* Two maps of one build are one map, or a label that only one has would take ticks. */
 static const struct rp_map *common_map(struct rp_diff *diff, struct rp_error *err)
 {
 	const struct rp_map *base = diff->sums[RP_BASE].map, *now = diff->sums[RP_NOW].map;
 
-	if (!base->partial || !now->partial)
-		return knows_more(base, now) ? base : now;
+	if (base->partial != now->partial)
+		return now->partial ? base : now;
+	if (!base->partial && base->sized != now->sized)
+		return base->sized ? base : now;
+	if (!base->partial)
+		return base->count + base->other_count > now->count + now->other_count ? base : now;
 	diff->common = rp_map_unite(now, base, NULL, err);
 	return diff->common;
 }

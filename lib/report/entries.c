@@ -1,5 +1,4 @@
-/* Grouping samples by their way into the kernel: a system call, a fault, an interrupt or a thread.
- */
+/* Grouping samples by their way into the kernel: a call, a fault, an interrupt or a thread. */
 #include <stdlib.h>
 
 #include "lib/map/roles.h"

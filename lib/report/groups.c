@@ -119,8 +119,7 @@ static const char *module_of(const struct rp_map *map, uint32_t symbol)
 	return segment->kind == RP_SEGMENT_CORE ? CORE_NAME : segment->module;
 }
 
-/* Groups by the leaf's function, or by its module. A wait's leaf is the function it is charged to.
- */
+/* Groups by the leaf's function or module. A wait's leaf is the function it is charged to. */
 static int group_by_leaf(struct rp_groups *groups, const struct rp_stacks *stacks, enum rp_by by,
 			 struct rp_error *err)
 {

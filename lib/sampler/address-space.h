@@ -44,8 +44,7 @@ int rp_space_remove_module(struct rp_address_space *space, const char *module, u
 /* Frees what no sample after this time can be in. */
 void rp_space_settle(struct rp_address_space *space, uint64_t time);
 
-/* Finds the position of an address outside the core: RP_NOWHERE unless the code there is certain.
- */
+/* Finds the position of an address outside the core, or RP_NOWHERE if its code is uncertain. */
 int rp_space_locate(struct rp_address_space *space, uint64_t address, uint64_t time,
 		    uint32_t *position, struct rp_error *err);
 

@@ -147,8 +147,7 @@ static int change_code(struct rp_collector *collector, const struct rp_record *r
 	return rp_space_add_generated(&collector->space, module, &symbol, err);
 }
 
-/* Throttling lasts until the next timer tick, and costs at least one sample unless the CPU is idle.
- */
+/* Throttling lasts until the next timer tick, and costs a busy CPU at least one sample. */
 static void count_throttled(struct rp_collector *collector, const struct rp_record *record)
 {
 	const bool begins = record->header.type == PERF_RECORD_THROTTLE;

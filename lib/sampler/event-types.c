@@ -109,8 +109,7 @@ int rp_describe_switches(struct rp_events *events, size_t *state_offset, size_t 
 	attributes->type = PERF_TYPE_TRACEPOINT;
 	attributes->config = strtoull(id, NULL, 10);
 
-	/* The kernel tests the filter before it unwinds. 2 is blocked, 1 asleep, 4 and 8 stopped.
-	 */
+	/* The kernel filters before it unwinds. 2 is blocked, 1 asleep, 4 and 8 stopped. */
 	events->filter = "prev_state & 2";
 	if (events->scope == RP_SCOPE_MACHINE)
 		return 0;

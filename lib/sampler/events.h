@@ -51,8 +51,7 @@ int rp_events_open(struct rp_events *events, struct rp_error *err);
 int rp_events_set_period(const struct rp_events *events, size_t cpu_index, uint64_t period,
 			 struct rp_error *err);
 
-/* A CPU that goes offline loses its event for good. Reopens those that are back, and counts them.
- */
+/* A CPU that goes offline loses its event. Reopens those that are back, and counts them. */
 int rp_events_reopen(struct rp_events *events, struct rp_error *err);
 struct rp_event_counts rp_events_read(const struct rp_events *events);
 

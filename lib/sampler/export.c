@@ -1,5 +1,4 @@
-/* From the samples of an interval to a profile that stands alone, with the symbols that it needs.
- */
+/* From an interval's samples to a profile that stands alone, with the symbols that it needs. */
 #include <stdlib.h>
 
 #include "address-space.h"

@@ -8,8 +8,7 @@
 
 #define NAME_SIZE sizeof(((struct rp_segment *)0)->module)
 
-/* The kernel sends a uevent for each module that comes or goes, so an equal count means no change.
- */
+/* Each module that comes or goes sends a uevent, so an equal count means no change. */
 static long count_uevents(const struct rp_module_tracker *tracker)
 {
 	char path[PATH_MAX];

@@ -134,8 +134,7 @@ uint64_t rp_proc_clock_offset(void)
 	char text[256], *rest = text + strlen("monotonic");
 	uint64_t seconds;
 
-	/* The file is about the namespace of new children. Before Linux 6.2 exec does not enter it.
-	 */
+	/* The file describes new children's namespace, which exec enters only since Linux 6.2. */
 	if (stat("/proc/self/ns/time", &own) ||
 	    stat("/proc/self/ns/time_for_children", &childrens) || own.st_ino != childrens.st_ino ||
 	    rp_read_small_file("/proc/self/timens_offsets", text, sizeof(text), &ignored) < 0 ||

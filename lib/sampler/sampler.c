@@ -119,8 +119,7 @@ static int drain_until(struct sampler *sampler, uint64_t now, struct rp_error *e
 		return -1;
 	read = collector->now = read_clock(sampler);
 
-	/* A CPU that is back has run for a while without an event, so waits may have ended unseen.
-	 */
+	/* A CPU that is back has run without an event, so waits may have ended unseen. */
 	if (reopened && rp_waits_break(collector, collector->drained_to, err))
 		return -1;
 	if (rp_rings_read(&sampler->rings, now, rp_collect, collector, err) ||

@@ -1,5 +1,4 @@
-/* Putting callchains and their labels into the sample table of an interval, and bounding its size.
- */
+/* Putting callchains and labels into an interval's sample table, and bounding its size. */
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -1,5 +1,4 @@
-/* The threads that are waiting already. No record tells of them, so their stacks come from /proc.
- */
+/* Threads that are waiting already. No record tells of them, so their stacks come from /proc. */
 #include <stdlib.h>
 
 #include "collector.h"

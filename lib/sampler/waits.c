@@ -177,8 +177,7 @@ int rp_waits_flush(struct rp_collector *collector, uint64_t time, bool end, stru
 	for (uint32_t i = 0; i < rp_table_count(&collector->threads.index); i++) {
 		struct rp_thread *thread = rp_thread_at(&collector->threads, i);
 
-		/* A thread that is exiting may come back without its tid, so its wait may be over.
-		 */
+		/* An exiting thread may come back without its tid, so its wait may be over. */
 		if (thread->wait.state != RP_STATE_RUNNING && !thread->ended &&
 		    add_wait(collector, thread, time, err))
 			return -1;
