@@ -11,6 +11,20 @@
 	(INPUTS | LAYOUTS | OPT(ALL) | OPT(INFO) | OPT(TERSE) | OPT(RESET) | OPT(MULTIPLIER))
 #define NOT_WITH_INFO ALL_BUT(UTIL_LINUX | OPT(FORCE) | OPT(OUTPUT_FILE))
 
+#define WORDS(list) .type = VALUE_WORD, .words = (list), .word_count = ARRAY_SIZE(list)
+
+static const char *const events[] = {
+	[RP_EVENT_CLOCK] = "cpu-clock", [RP_EVENT_CYCLES] = "cycles"
+};
+static const char *const sort_keys[] = { [RP_SORT_TICKS] = "ticks",
+					 [RP_SORT_LOAD] = "load",
+					 [RP_SORT_NAME] = "name",
+					 [RP_SORT_ADDRESS] = "address",
+					 [RP_SORT_INCLUSIVE] = "inclusive" };
+static const char *const color_choices[] = {
+	[COLOR_AUTO] = "auto", [COLOR_NEVER] = "never", [COLOR_ALWAYS] = "always"
+};
+
 const struct option_spec option_specs[OPTION_COUNT] = {
 	[OPT_RUN] = { "run", 0, " <command>...", "measure while a command runs",
 		      .section = "Everyday options", .refuses = INTERVALS },
@@ -48,8 +62,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 	[OPT_FREQUENCY] = { "frequency", 0, " <hz>", "samples per second (default: 997)",
 			    .type = VALUE_NUMBER, .repetition = ONCE_ONLY, .low = 1,
 			    .high = UINT32_MAX, .needs = INTERVALS },
-	[OPT_EVENT] = { "event", 0, " <name>", .type = VALUE_WORD, .repetition = ONCE_ONLY,
-			.words = { [RP_EVENT_CLOCK] = "cpu-clock", [RP_EVENT_CYCLES] = "cycles" },
+	[OPT_EVENT] = { "event", 0, " <name>", WORDS(events), .repetition = ONCE_ONLY,
 			.needs = INTERVALS },
 	[OPT_COUNT] = { "count", 0, " <n>", "stop watching after n intervals", .type = VALUE_NUMBER,
 			.low = 1, .high = UINT64_MAX, .needs = OPT(WATCH) },
@@ -69,13 +82,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 			 .repetition = ADDS_UP },
 	[OPT_EXCLUDE] = { "exclude", 0, " <glob>", "leave out matching functions",
 			  .repetition = ADDS_UP },
-	[OPT_SORT] = { "sort", 0, " <key>", .type = VALUE_WORD,
-		       .words = { [RP_SORT_TICKS] = "ticks",
-				  [RP_SORT_LOAD] = "load",
-				  [RP_SORT_NAME] = "name",
-				  [RP_SORT_ADDRESS] = "address",
-				  [RP_SORT_INCLUSIVE] = "inclusive" },
-		       .feature = CAN_SORT },
+	[OPT_SORT] = { "sort", 0, " <key>", WORDS(sort_keys), .feature = CAN_SORT },
 	[OPT_VERBOSE] = { "verbose", 'v', "", "show addresses", .feature = CAN_BE_VERBOSE },
 	[OPT_ALL] = { "all", 'a', "", "show what has few or no ticks too",
 		      .feature = CAN_SHOW_ALL },
@@ -85,10 +92,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 			   .feature = CAN_SHOW_BINS },
 	[OPT_JSON] = { "json", 'J', "", "the same as --format json", .type = VALUE_FORMAT,
 		       .fallback = "json" },
-	[OPT_COLOR] = { "color", 0, "[=<when>]", .type = VALUE_WORD, .fallback = "auto",
-			.words = { [COLOR_AUTO] = "auto",
-				   [COLOR_NEVER] = "never",
-				   [COLOR_ALWAYS] = "always" },
+	[OPT_COLOR] = { "color", 0, "[=<when>]", WORDS(color_choices), .fallback = "auto",
 			.feature = CAN_COLOR },
 	[OPT_OUTPUT_FILE] = { "output-file", 0, " <file>", "write there, whole or not at all",
 			      .repetition = ONCE_ONLY },

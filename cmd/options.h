@@ -102,7 +102,8 @@ struct option_spec {
 	enum value_type type;
 	enum repetition repetition;
 	const char *fallback; /* for an option without its argument */
-	const char *words[7];
+	const char *const *words;
+	size_t word_count;
 	uint64_t low, high; /* of a number */
 
 	uint64_t refuses;     /* the options that it makes no sense with */

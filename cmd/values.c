@@ -78,7 +78,7 @@ static const char *word_of(const struct option_spec *spec, size_t index)
 	for (size_t i = 0; spec->type == VALUE_FORMAT && formats[i]; i++)
 		if (i == index)
 			return formats[i]->name;
-	return index < ARRAY_SIZE(spec->words) ? spec->words[index] : NULL;
+	return index < spec->word_count ? spec->words[index] : NULL;
 }
 
 static bool parse_word(const char *text, const struct option_spec *spec, uint64_t *index)

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <mntent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -110,20 +109,35 @@ uint32_t rp_proc_pid_of(uint32_t tid)
 	return line ? (uint32_t)strtoul(line + strlen("\nTgid:"), NULL, 10) : 0;
 }
 
+/* getmntent() would bring all of scanf() into a static build. */
 bool rp_find_mount(const char *type, const char *option, char *path)
 {
-	FILE *mounts = setmntent("/proc/self/mounts", "re");
-	char text[PATH_MAX];
-	struct mntent mount;
+	enum {
+		DEVICE,
+		FOLDER,
+		TYPE,
+		OPTIONS,
+		FIELDS
+	};
+	FILE *mounts = fopen("/proc/self/mounts", "re");
+	char *line = NULL, *fields[FIELDS], *rest;
+	size_t size = 0;
 	bool found = false;
 
 	if (!mounts)
 		return false;
-	while (!found && getmntent_r(mounts, &mount, text, sizeof(text)))
-		found = strcmp(mount.mnt_type, type) == 0 && strstr(mount.mnt_opts, option);
+	while (!found && getline(&line, &size, mounts) > 0) {
+		for (size_t i = 0; i < FIELDS; i++)
+			fields[i] = strtok_r(i ? NULL : line, " ", &rest);
+
+		/* A folder with a blank in its name has an escape there, and is passed over. */
+		found = fields[OPTIONS] && strcmp(fields[TYPE], type) == 0 &&
+			strstr(fields[OPTIONS], option) && !strchr(fields[FOLDER], '\\');
+	}
 	if (found)
-		snprintf(path, PATH_MAX, "%s", mount.mnt_dir);
-	endmntent(mounts);
+		snprintf(path, PATH_MAX, "%s", fields[FOLDER]);
+	free(line);
+	fclose(mounts);
 	return found;
 }
 

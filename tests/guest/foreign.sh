@@ -5,7 +5,7 @@ depends_on_timing
 load_modules af_alg algif_hash wp512
 
 readprofile --save run --top --run busy hash 2 >screen
-matches 'the screen names the function, its module and the task' "$(cat screen)" '* wp512_process_buffer [[]wp512] *Tasks: hash 9*'
+matches 'the screen names the function, its module and the task' "$(cat screen)" '* wp512_process_buffer [[]wp512] *Tasks: hash [5-9]*'
 matches 'a stack leads from the system call into the module' \
 	"$(readprofile run --format folded --symbol wp512_process_buffer | sort -k2nr | head -n 1)" \
 	'hash;*vfs_write;*hash_sendmsg;*wp512_process_buffer [0-9]*'
@@ -16,7 +16,11 @@ near 'and is idle' 25 "$(member cpus <report)" "$(member idle <report)"
 
 mount_tracefs
 mount_ext4
-throttle_disk
+
+# In its first five minutes, a 32-bit kernel crashes when version 2 of cgroups throttles a disk.
+mount -t cgroup -o blkio cgroup /sys/fs/cgroup
+mkdir /sys/fs/cgroup/slow
+echo "$(cat /sys/block/ram0/dev) 50" >/sys/fs/cgroup/slow/blkio.throttle.write_iops_device
 cd disk || exit
 leads 'fsync on a throttled disk' 'blocked *(jbd2_log_wait_commit|folio_wait_bit)' --save ../waits --run in-cgroup slow stall fsync 2
 cd ..

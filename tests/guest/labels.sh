@@ -28,7 +28,7 @@ near "the cgroups' ratio is perf's" 12 \
 	"$(readprofile two --by cgroup --format csv | awk -F, '{ n[$1] = $2 } END { print n["/old"] / n["/new"] }')"
 near "and the processes'" 12 \
 	"$(perf report -q --stdio --sort pid -n 2>/dev/null | awk '/:second/ { a = $2 }; /:dd/ { b = $2 } END { print a / b }')" \
-	"$(readprofile two --by pid --format csv | awk -F, '/ threads,/ { a = $2 }; / dd,/ { b = $2 } END { print a / b }')"
+	"$(readprofile two --by pid --format csv | awk -F, '$1 ~ "threads" { a = $2 }; $1 ~ "dd" { b = $2 } END { print a / b }')"
 
 readprofile --save spike --run sh -c 'sleep 3; busy threads 0.3; sleep 3'
 range=$(readprofile spike --top | sed -n 's/.*--time \([0-9.-]*[0-9]\).*/\1/p')

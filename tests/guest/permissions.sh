@@ -4,11 +4,11 @@
 depends_on_timing
 settings=/proc/sys/kernel
 
-fails "Debian's level 3" 'perf_event_paranoid is 3*CAP_SYS_ADMIN*run as root*set it to 0*readprofile --enable' \
+fails "Debian's level 3" 'run it as root*perf_event_paranoid is 3*CAP_SYS_ADMIN*set it to 0*readprofile --enable' \
 	as_user readprofile --run touch started
 holds 'and the command is not run' test ! -e started
 echo 2 >$settings/perf_event_paranoid
-fails 'level 2' 'perf_event_paranoid is 2: run as root, or with CAP_PERFMON*set it to 1*cannot serve --only-command' \
+fails 'level 2' 'run it as root, or with CAP_PERFMON*perf_event_paranoid is 2*set it to 1*cannot serve --only-command' \
 	as_user readprofile --only-command --run true
 echo 1 >$settings/perf_event_paranoid
 fails 'level 1 is not enough for the whole machine' 'perf_event_paranoid is 1*set it to 0' as_user readprofile --duration 1

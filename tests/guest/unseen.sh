@@ -8,11 +8,11 @@ seen_ms() {
 	awk "BEGIN { print $(member total <report) * $(member tick_ns <report) / 1e6 }"
 }
 
-readprofile --save short --only-command --run time -o spent -f %S stall processes 600
+readprofile --save short --frequency 251 --only-command --run time -o spent -f %S stall processes 600
 near "short processes: the ticks are rusage's system time" 20 "$(awk '{ print $1 * 1000 }' spent)" "$(seen_ms short)"
 same 'from whole CPUs' '"per-cpu"' "$(member method <report)"
 holds 'with their exits' test "$(readprofile short --callers do_exit -J | member inclusive)" -gt $(($(member total <report) / 10))
-own-tasks readprofile --save per-task --frequency 200 --only-command --run stall jobs 1500
+own-tasks readprofile --save per-task --frequency 251 --only-command --run stall jobs 1500
 matches 'per-task events name what they miss' "$(readprofile per-task --top)" '*of which missing*'
 refuses 'and the two methods do not add up' 'per-task' short per-task
 

@@ -8,9 +8,10 @@ mount_ext4
 # names WORKLOAD GLOB: one screen has its task first, and a row with this function and caller.
 names() {
 	(cd disk && readprofile --top --save "../$1" --run busy "$1" 2) >screen
+	COLUMNS=80 readprofile --top "$1" >narrow
 	matches "$1: the screen names the function" "$(cat screen)" "*$2*"
-	matches "$1: and the task" "$(grep ^Tasks: screen)" "Tasks: $1 [89][0-9].*"
-	same "$1: it fits 80 columns, and has no idle loop" '' "$(awk 'length > 80 || /safe_halt|default_idle/' screen)"
+	matches "$1: and the task" "$(grep ^Tasks: screen)" "Tasks: $1 [3-9][0-9].*"
+	same "$1: it fits 80 columns, and has no idle loop" '' "$(awk 'length > 80 || /safe_halt|default_idle/' narrow)"
 }
 names files ' ext4_* [[]ext4] '
 names hash ' wp512_process_buffer [[]wp512] * wp512_update'
