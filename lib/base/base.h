@@ -14,7 +14,11 @@
 #define RP_NS_PER_SECOND UINT64_C(1000000000)
 
 /* For the few functions that run once for each line of a map. */
+#ifdef __OPTIMIZE_SIZE__
+#define HOT_INLINE static inline
+#else
 #define HOT_INLINE __attribute__((always_inline)) static inline
+#endif
 #define usually(condition) __builtin_expect(!!(condition), 1)
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 
