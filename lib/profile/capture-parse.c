@@ -398,20 +398,22 @@ struct slice {
 	struct rp_wait_time wait;
 };
 
-/* Reads "[SKIP:]COUNT[,NS,LONGEST]". A later release may add numbers after further commas. */
+/*
+ * Reads "COUNT", or with slices "SKIP[:COUNT]", and for a wait ",NS,LONGEST". A later release may
+ * add numbers after further commas.
+ */
 static bool read_slice(struct rp_parser *parser, bool is_wait, struct slice *slice)
 {
 	const uint64_t slices = parser->profile->origin.slices;
 	const char *text = parser->rest;
 	uint64_t more[2] = { 0 }, skip = 0;
 
-	if (slices != RP_NOT_KNOWN) {
+	slice->count = 1;
+	if (slices != RP_NOT_KNOWN)
 		text = scan_number(text, 10, slices - slice->number, &skip);
-		if (!text || *text++ != ':')
-			return false;
-	}
 	slice->number += skip;
-	text = scan_number(text, 10, UINT64_MAX, &slice->count);
+	if (text && (slices == RP_NOT_KNOWN || *text == ':'))
+		text = scan_number(text + (slices != RP_NOT_KNOWN), 10, UINT64_MAX, &slice->count);
 	for (size_t i = 0; text && *text == ',' && parser->version > 1; i++)
 		text = scan_number(text + 1, 10, UINT64_MAX, is_wait && i < 2 ? &more[i] : &skip);
 	slice->wait = (struct rp_wait_time){ more[0], more[1] };
@@ -427,7 +429,7 @@ static int take_sample(struct rp_parser *parser, int state)
 	struct slice slices[RP_MOST_SLICES], slice;
 	size_t count = 0;
 
-	if (!read_number(parser, 10, rp_table_count(&samples->frames), &frame) ||
+	if (!read_number(parser, 10, rp_table_count(&samples->frames) - parser->frame, &frame) ||
 	    !read_labels(parser, &labels))
 		return RP_NOT_VALID;
 	slice.number = 0;
@@ -441,6 +443,9 @@ static int take_sample(struct rp_parser *parser, int state)
 	if (!at_end(parser))
 		return RP_NOT_VALID;
 
+	frame += parser->frame;
+	if (parser->version > 1)
+		parser->frame = (uint32_t)frame;
 	for (size_t i = 0; i < count; i++) {
 		const uint32_t row = rp_table_count(&samples->rows);
 		uint32_t set;

@@ -22,6 +22,7 @@ struct rp_parser {
 
 	enum rp_label columns[RP_MOST_COLUMNS]; /* RP_LABELS for one that this release lacks */
 	size_t column_count;
+	uint32_t frame;		       /* from which the next sample's is counted */
 	struct rp_buffer index, ticks; /* of the buffer's bins */
 	uint64_t sum;		       /* of all ticks */
 

@@ -274,7 +274,7 @@ static int put_samples(struct writer *writer, const struct rp_samples *samples, 
 	const unsigned int columns = put_columns(writer, samples);
 	struct numbers line = { 0 };
 	struct rp_table order = { 0 };
-	uint32_t slice = 0;
+	uint32_t slice = 0, frame = 0;
 	int rc = order_rows(&order, samples, err);
 
 	for (uint32_t i = 0; i < rp_names_count(&samples->names); i++)
@@ -288,13 +288,15 @@ static int put_samples(struct writer *writer, const struct rp_samples *samples, 
 		const struct rp_labels *labels = rp_labels_at(samples, sample.labels);
 
 		if (!line.length) {
-			begin_sample(&line, sample.frame, labels, columns);
+			begin_sample(&line, sample.frame - frame, labels, columns);
+			frame = sample.frame;
 			slice = 0;
 		}
 		if (has_slices)
 			add_number(&line, ' ', labels->of[RP_LABEL_SLICE] - slice, 10);
 		slice = labels->of[RP_LABEL_SLICE];
-		add_number(&line, has_slices ? ':' : ' ', sample.count, 10);
+		if (!has_slices || sample.count != 1)
+			add_number(&line, has_slices ? ':' : ' ', sample.count, 10);
 		if (wait.ns) {
 			add_number(&line, ',', wait.ns, 10);
 			add_number(&line, ',', wait.longest_ns, 10);
