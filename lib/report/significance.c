@@ -71,7 +71,7 @@ static const char *why_unlike(const struct rp_runs inputs[RP_SIDES])
 			const uint64_t cut =
 				run->cut_short == RP_NOT_KNOWN ? RP_NOT_KNOWN : run->cut_short > 0;
 
-			if (run->command[0] && is_another(&cut_short, cut))
+			if (is_another(&cut_short, cut))
 				return "the runs ended differently: some were cut short";
 			if (run->status == RP_STATUS_MIXED || is_another(&status, run->status))
 				return "the runs ended differently: their commands' exit statuses differ";

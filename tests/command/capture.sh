@@ -86,6 +86,11 @@ done
 holds 'and an aborted attempt is mentioned' grep 'retried: skipped an unfinished capture' err
 sed 11q one >short
 refuses 'a cut' 'short:12: damaged capture: it is cut short' short
+for build in aa bb; do
+	echo 't 0 1 f' | sampled build-$build "build_id $build"
+done
+echo 't 0 1 f' | sampled no-build
+refuses 'a run without a build ID does not join two builds' 'build-bb' no-build build-aa build-bb
 sed '1s/2$/3/' one >newer
 refuses 'a newer version' 'newer:1: *version 3*newer readprofile' newer
 cat one sum >two

@@ -104,8 +104,9 @@ for signals in INT TERM HUP 'INT INT' 'TERM TERM' 'HUP HUP'; do
 			interrupt "$signals" --save kept $mode
 		done
 		interrupt "$signals" --watch=0.004 -J --output-file log --save folder
+		touch log # the signal may have come within the first interval
 		[ "$(cat kept) $(readprofile kept.partial kept.partial2 -J | member total)" = 'precious 190' ] &&
-			intervals=$(grep -c '^{.*}$' log) && [ "$intervals" = "$(wc -l <log)" ] &&
+intervals=$(sed -n '/^{.*}$/p' log | wc -l) && [ "$intervals" = "$(wc -l <log)" ] &&
 			[ "$(readprofile folder -J | member total)" = $((95 * (intervals + 1))) ] || lost="$lost [$signals $delay]"
 	done
 done
