@@ -13,6 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	}
 	fuzz_reports(NULL, profile);
+	if (rp_profile_show_waits(profile, true, &err) == 0)
+		fuzz_reports(NULL, profile);
+	fuzz_groups(profile);
 	twice = rp_profile_sum(profile, profile, &err);
 	if (twice)
 		fuzz_saving(twice);

@@ -16,7 +16,9 @@ static int count_primary(void *sum, const struct rp_row *row, const struct rp_bi
 
 static void show_everything(const struct rp_report *report, bool variant)
 {
-	const unsigned int needed = rp_report_summary(report)->base ? CAN_COMPARE : 0;
+	const struct rp_summary *summary = rp_report_summary(report);
+	const unsigned int needed = (summary->base ? CAN_COMPARE : 0) |
+				    (origin_of(summary)->shows_waits ? CAN_SHOW_WAITS : 0);
 	struct style style = {
 		.verbose = variant,
 		.histogram = variant,
@@ -70,6 +72,28 @@ void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
 		show_everything(reports[i], i == 1);
 		rp_report_free(reports[i]);
 	}
+}
+
+/* A profile may lack a kind of label, and then has no such report. */
+void fuzz_groups(const struct rp_profile *profile)
+{
+	FILE *nowhere = fopen("/dev/null", "we");
+	struct rp_error err;
+	struct sink sink;
+
+	if (!nowhere)
+		abort();
+	sink_init(&sink, nowhere);
+	for (enum rp_by by = RP_BY_TASK; rp_by_name(by); by++) {
+		struct rp_report *report =
+			rp_report_new(NULL, profile, &(struct rp_options){ .by = by }, &err);
+
+		if (report && table_format.show(report, &(struct style){ 0 }, &sink, &err))
+			abort();
+		rp_report_free(report);
+	}
+	rp_profile_free(rp_profile_select_group(profile, RP_BY_TASK, "dd", &err));
+	fclose(nowhere);
 }
 
 void fuzz_saving(const struct rp_profile *profile)

@@ -15,4 +15,7 @@ void fuzz_saving(const struct rp_profile *profile);
 /* Reads a map, makes up a profile for it, and goes on to the displays. */
 void fuzz_map(const uint8_t *data, size_t size);
 
+/* Shows the table of each kind of group. */
+void fuzz_groups(const struct rp_profile *profile);
+
 #endif
