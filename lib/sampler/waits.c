@@ -109,7 +109,7 @@ static enum rp_state state_of(const struct rp_collector *collector, const struct
 	if (!record->ring->has_raw)
 		return collector->origin.scope == RP_SCOPE_MACHINE ? RP_STATE_BLOCKED
 								   : RP_STATE_WAITING;
-	if (collector->state_offset + collector->state_size > record->raw_size)
+	if (!record->raw || collector->state_offset + collector->state_size > record->raw_size)
 		return RP_STATE_WAITING;
 	if (collector->state_size == sizeof(state)) {
 		memcpy(&state, record->raw + collector->state_offset, sizeof(state));

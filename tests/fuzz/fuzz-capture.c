@@ -16,6 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (rp_profile_show_waits(profile, true, &err) == 0)
 		fuzz_reports(NULL, profile);
 	fuzz_groups(profile);
+	if (rp_profile_show_waits(profile, false, &err))
+		abort();
 	twice = rp_profile_sum(profile, profile, &err);
 	if (twice)
 		fuzz_saving(twice);
