@@ -109,8 +109,8 @@ static void test_intervals(void)
 			0,
 			round * 3,
 			0,
-			{ true, .kernel_ns = round * 200 * MS, .user_ns = round * 300 * MS,
-			  .idle_ns = round * 400 * MS, .steal_ns = round * 100 * MS }
+			{ true, .kernel_ns = round * 200 * MS, .user_ns = round * 310 * MS,
+			  .idle_ns = round * 390 * MS, .steal_ns = round * 100 * MS }
 		};
 		struct rp_profile *profile;
 		const struct rp_origin *origin;

@@ -103,6 +103,29 @@ static void test_tasks(void)
 	       "execed;leaf 20000\nparent;leaf 20000\n");
 }
 
+static void test_ends(void)
+{
+	struct rig *rig = set_up(1, 4096, 0);
+	const struct rp_map *module = rig->map->modules[0];
+	const uint64_t end = rp_map_start(module) + rp_map_symbol_end(module, module->count - 1);
+	struct rp_error err;
+
+	write_comm(rig->ring, 1, 7, "t");
+	write_ksymbol(rig->ring, 2, 0x9000, 0x20, "bpf_prog_one");
+	write_ksymbol(rig->ring, 3, 0x9020, 0x20, "bpf_prog_two");
+	write_sample(rig->ring, 4, 7, CHAIN(0x901f));
+	write_sample(rig->ring, 5, 7, CHAIN(0x9020));
+
+	/* The byte after a module that is leaving belongs to its neighbour alone. */
+	if (rp_space_add(&rig->collector.space, module, NULL, 0, &err) ||
+	    rp_space_remove_module(&rig->collector.space, "m", 20, &err))
+		must(NULL, &err);
+	write_ksymbol(rig->ring, 6, end, 0x20, "bpf_prog_three");
+	write_sample(rig->ring, 7, 7, CHAIN(end));
+	expect(rig, "where one segment ends, the next begins",
+	       "t;bpf_prog_one 1\nt;bpf_prog_three 1\nt;bpf_prog_two 1\n");
+}
+
 static void test_code(void)
 {
 	struct rig *rig = set_up(1, 4096, 0);
@@ -258,6 +281,7 @@ int main(void)
 	test_tasks();
 	test_members();
 	test_code();
+	test_ends();
 	test_many_stacks();
 	test_limits();
 	return 0;
