@@ -122,8 +122,9 @@ static void test_ends(void)
 		must(NULL, &err);
 	write_ksymbol(rig->ring, 6, end, 0x20, "bpf_prog_three");
 	write_sample(rig->ring, 7, 7, CHAIN(end));
+	write_sample(rig->ring, 8, 7, CHAIN(AT(TEXT_END)));
 	expect(rig, "where one segment ends, the next begins",
-	       "t;bpf_prog_one 1\nt;bpf_prog_three 1\nt;bpf_prog_two 1\n");
+	       "t;*unknown* 1\nt;bpf_prog_one 1\nt;bpf_prog_three 1\nt;bpf_prog_two 1\n");
 }
 
 static void test_code(void)
