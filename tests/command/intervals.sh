@@ -140,11 +140,11 @@ touch night/notes night/20000101T000000.000Z.capture.keep
 readprofile --watch=0.02 --count 6 --save night --keep 3
 same 'a recorder keeps so many captures, and what is not its own' '5 285 1' \
 	"$(find night -type f | wc -l) $(readprofile night -J | member total) $(readprofile night -J | member runs)"
-for year in 2101 2102 2103; do cp run night/${year}0101T000000.000Z.capture; done
-rm night/20[2-9]*
+rm night/*.capture
+for month in 01 02 03; do cp run night/2037${month}01T000000.000Z.capture; done
 readprofile --watch=0.02 --count 1 --save night --keep 1
 same 'after the clock steps back, it removes one, and not the new one' '3 1' \
-	"$(find night -name '*.capture' | wc -l) $(find night -name '20*.capture' | wc -l)"
+	"$(find night -name '*.capture' | wc -l) $(find night -name '*.capture' ! -name '2037*' | wc -l)"
 needs 'a second recorder' flock &&
 	fails 'a second recorder is refused' 'another recorder' flock night readprofile --watch --save night
 
