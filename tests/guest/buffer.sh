@@ -58,7 +58,7 @@ cp /kernel/System.map.stub "/boot/System.map-$release"
 mkdir -p /usr/lib/debug/boot "/lib/modules/$release/build"
 cp longer.map /boot/System.map
 fails 'without root or a map, each place is listed' \
-	"kallsyms: all addresses are zero: run as root*$release: only a stub*-dbg*No such file*/boot/System.map: does not fit" \
+	"kallsyms: all addresses are zero: run it as root*$release: only a stub*-dbg*No such file*/boot/System.map: does not fit" \
 	as_user readprofile
 cp other.map /boot/System.map
 fails 'without root, the order of names exposes a stale map' '/boot/System.map: another build*chacha_permute' as_user readprofile

@@ -8,8 +8,12 @@ seen_ms() {
 	awk "BEGIN { print $(member total <report) * $(member tick_ns <report) / 1e6 }"
 }
 
-readprofile --save short --frequency 251 --only-command --run time -o spent -f %S stall processes 600
-near "short processes: the ticks are rusage's system time" 20 "$(awk '{ print $1 * 1000 }' spent)" "$(seen_ms short)"
+readprofile --save short --frequency 251 --only-command --run time -o spent -f '%S %U' stall processes 600
+
+# The kernel charges a process that no timer tick has hit to user time, so its system time is too low.
+read -r system user <spent
+holds "short processes: the ticks are rusage's system time" \
+	awk -v seen="$(seen_ms short)" "BEGIN { print seen, $system, $user; exit !(seen > 800 * $system && seen < 1200 * ($system + $user)) }"
 same 'from whole CPUs' '"per-cpu"' "$(member method <report)"
 holds 'with their exits' test "$(readprofile short --callers do_exit -J | member inclusive)" -gt $(($(member total <report) / 10))
 own-tasks readprofile --save per-task --frequency 251 --only-command --run stall jobs 1500
