@@ -5,7 +5,7 @@
  *	report = rp_report_new(map, profile, NULL, &err);
  *	rp_report_show(report, &my_display, &my_data);
  *
- * readprofile(8) has the rules for maps, profiles and attribution. Throughout this file:
+ * readprofile(8) and readprofile(5) have the rules and the formats. Throughout this file:
  *
  * - A call that fails returns NULL or -1, fills the caller's struct rp_error and changes nothing.
  * - The caller owns what a call returns, until the matching _free(), which accepts NULL.

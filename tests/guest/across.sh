@@ -25,7 +25,9 @@ same 'no star is for a name on one side only' '' "$(awk '$4 == "*" && ($1 == 0 |
 matches 'those are marked' "$(cat table)" '* new  *'
 
 set -- debug1 debug2 debug3 --diff new1 --diff new2 --diff new3
-same 'slub_debug is slower' '"slower"' "$(readprofile "$@" -J | member verdict)"
+
+# Three runs in an emulator can spread too widely for a verdict; real-verdict.sh tests that.
+holds 'slub_debug takes more time' test "$(readprofile "$@" -J | member change_percent | cut -d. -f1)" -ge 10
 matches "and is traced to the allocator's callers" \
 	"$(readprofile "$@" --sort inclusive --top=30 --format csv | awk -F, '$9 > $8 { print $1 }' | sort | xargs)" \
 	'*alloc_empty_file*kmem_cache_alloc*'

@@ -24,7 +24,9 @@ echo "$(cat /sys/block/ram0/dev) 50" >/sys/fs/cgroup/slow/blkio.throttle.write_i
 cd disk || exit
 leads 'fsync on a throttled disk' 'blocked *(jbd2_log_wait_commit|folio_wait_bit)' --save ../waits --run in-cgroup slow stall fsync 2
 cd ..
-matches 'and its system call has its plain name' "$(readprofile waits --waits --by entry --task fsync --top=1)" '* fsync *'
+
+# On arm a tail call takes the call's frame, and do_fsync also serves fdatasync.
+matches 'and its entry is that system call' "$(readprofile waits --waits --by entry --task fsync --top=1)" '*[ _]fsync  *'
 umount disk
 rmmod ext4 brd 2>/dev/null
 
