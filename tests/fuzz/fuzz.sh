@@ -14,7 +14,7 @@ done
 "$build/tests/tools/mkprofile" -l 16 8 0=3 3=9 7=4 >"$corpus/profile/little"
 "$build/tests/tools/mkprofile" -b 0 32 0-9=1 >"$corpus/profile/zero"
 for capture in tests/released/buffer-1 tests/released/sampler-?; do
-	sed '$d' $capture >"$corpus/capture/${capture##*/}"
+	sed '$d' "$capture" >"$corpus/capture/${capture##*/}"
 done
 "$build/tests/tools/mkrecords" >"$corpus/records/each"
 
