@@ -169,6 +169,12 @@ struct rp_map *rp_map_find_running(struct rp_map_test test, unsigned int flags,
 /* Succeeds unless kallsyms shows that the map is not the running kernel's. */
 int rp_map_check_running(const struct rp_map *map, struct rp_error *err);
 
+/* The map itself for 0, and then each of its modules. */
+static inline const struct rp_map *rp_map_part(const struct rp_map *map, size_t index)
+{
+	return index ? map->modules[index - 1] : map;
+}
+
 static inline const char *rp_entry_name(const struct rp_map *map, const struct rp_entry *entry)
 {
 	return map->pool + entry->name;
