@@ -173,6 +173,16 @@ done
 same '--by time has every slice, in order' '0.00-0.01,5 0.01-0.02,0 0.02-0.03,7 0.03-0.04,5' \
 	"$(readprofile labelled --by time --format csv | sed 1d | cut -d, -f1,2 | xargs)"
 refuses 'a range outside the run' 'nothing was recorded then' labelled --time 5-6
+mkdir rebooted
+cp labelled rebooted/20270102T120000.000Z.capture
+sed 's/^start_ns 17988912/start_ns 17988913/; s/from_ns 17988912/from_ns 17988913/; s/ vfs_write/ renamed/' labelled |
+	seal >rebooted/20270102T120140.000Z.capture
+refuses 'a folder with two kernels names their ranges' '--time 2027-01-02T12:00:00.000Z-2027-01-02T12:01:40.000Z' rebooted
+for range in $(sed -n 's/^  --time //p' err | xargs); do
+	same 'and each of those reads' 17 "$(readprofile rebooted --time "$range" -J | member total)"
+done
+matches 'a reversed flame graph has the callers above the function' \
+	"$(readprofile run --callers lock --format flame | grep -o 'data-name="[a-z_]*' | cut -d'"' -f2 | head -n 3 | xargs)" 'all lock *'
 refuses 'format 1 has no pids' 'no pids' run --by pid
 matches "a wait's row is the first function outside the scheduler" "$(readprofile labelled --waits -J)" \
 	'*"name": "io_wait"*"wait_ms": 9.0*"waits": 2, "longest_ms": 6.0*"state": "blocked"*'
