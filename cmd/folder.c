@@ -8,20 +8,21 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "display/heading.h"
 #include "folder.h"
 
 #define UNFINISHED ".unfinished"
 
 void capture_name(char *name, uint64_t start_ns)
 {
-	const time_t seconds = (time_t)(start_ns / NS_PER_SECOND);
-	struct tm date = { 0 };
-	size_t used;
+	char date[DATE_SIZE];
 
-	gmtime_r(&seconds, &date);
-	used = strftime(name, CAPTURE_NAME_SIZE, "%Y%m%dT%H%M%S", &date);
-	snprintf(name + used, CAPTURE_NAME_SIZE - used, ".%03uZ.capture",
-		 (unsigned int)(start_ns % NS_PER_SECOND / NS_PER_MS));
+	/* FAT has no colons in names, so this is ISO 8601 without its separators. */
+	format_date(date, start_ns);
+	for (const char *at = date; *at; at++)
+		if (*at != '-' && *at != ':')
+			*name++ = *at;
+	memcpy(name, ".capture", sizeof(".capture"));
 }
 
 static int digits_at(const char *text, size_t start, size_t count)

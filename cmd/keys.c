@@ -22,8 +22,7 @@ static bool can_browse(const struct session *session)
 	const struct format *format = session->view.format;
 
 	return (format == &table_format || format == &callers_format) && !session->base.count &&
-	       session->now.count &&
-	       rp_profile_origin(session->now.runs[0])->source == RP_SOURCE_SAMPLER;
+	       session->now.count && has_stacks(session);
 }
 
 static void enter(struct browser *browser, struct view *view)

@@ -41,11 +41,6 @@ static int check_name(struct session *session, enum option_id id)
 	return -1;
 }
 
-static bool has_stacks(const struct session *session)
-{
-	return rp_profile_origin(session->now.runs[0])->source == RP_SOURCE_SAMPLER;
-}
-
 static int check_symbols(struct session *session)
 {
 	const struct request *request = session->request;

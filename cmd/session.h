@@ -66,6 +66,12 @@ struct text {
 	size_t length;
 };
 
+/* Whether the session's run is a sampled one. It has to have a run. */
+static inline bool has_stacks(const struct session *session)
+{
+	return rp_profile_origin(session->now.runs[0])->source == RP_SOURCE_SAMPLER;
+}
+
 /* Every function that returns an int returns 0, or -1 after an error. */
 
 /* inputs.c */
