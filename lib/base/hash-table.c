@@ -29,9 +29,10 @@ static int grow_slots(struct rp_table *table, size_t keys, struct rp_error *err)
 
 	while (count < 2 * keys)
 		count *= 2;
-	slots = rp_alloc(count, sizeof(*slots), err);
+	slots = rp_alloc_block(count * sizeof(*slots), err);
 	if (!slots)
 		return -1;
+	memset(slots, 0, count * sizeof(*slots));
 	free(table->slots);
 	table->slots = slots;
 	table->slot_count = count;
@@ -62,6 +63,15 @@ int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct
 	*rp_table_at(table, rp_table_count(table)) = (struct rp_pair){ key, value };
 	table->pairs.used += sizeof(struct rp_pair);
 	return 0;
+}
+
+void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count)
+{
+	for (size_t i = 0; table->slots && i < count; i++) {
+		const uint32_t slot = table->slots[rp_table_first_slot(table, keys[i])];
+
+		__builtin_prefetch(rp_table_at(table, slot - (slot != 0)));
+	}
 }
 
 void rp_table_drop_slots(struct rp_table *table)

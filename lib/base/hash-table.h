@@ -37,6 +37,9 @@ int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 /* For a key that is known to be new. It is not hashed until the next reserve, if there is one. */
 int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
 
+/* Gets the first slot and pair of each key into the cache. Together they take as long as one. */
+void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count);
+
 /* Keeps only the pairs. No key can be found until the next reserve. */
 void rp_table_drop_slots(struct rp_table *table);
 
@@ -73,15 +76,20 @@ static inline int rp_table_reserve(struct rp_table *table, size_t more, struct r
 	return rp_table_grow(table, more, err);
 }
 
+static inline size_t rp_table_first_slot(const struct rp_table *table, uint64_t key)
+{
+	const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+
+	return (size_t)((key ^ key >> 29) * golden_ratio >> 32) & (table->slot_count - 1);
+}
+
 /* The slot that has the key, or else the empty one where it belongs. */
 static inline uint32_t *rp_table_slot(const struct rp_table *table, uint64_t key)
 {
-	const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-	const size_t mask = table->slot_count - 1;
-	size_t slot = (size_t)((key ^ key >> 29) * golden_ratio >> 32) & mask;
+	size_t slot = rp_table_first_slot(table, key);
 
 	while (table->slots[slot] && rp_table_at(table, table->slots[slot] - 1)->key != key)
-		slot = (slot + 1) & mask;
+		slot = (slot + 1) & (table->slot_count - 1);
 	return &table->slots[slot];
 }
 
@@ -113,10 +121,14 @@ static inline struct rp_pair *rp_table_get(struct rp_table *table, uint64_t key,
 	return rp_table_at(table, rp_table_put(table, key));
 }
 
-/* Mixes a number into a 64-bit hash. */
+/* Mixes a number into a hash. With 64 well-mixed bits, equal hashes are taken for equal keys. */
 static inline uint64_t rp_hash_add(uint64_t hash, uint64_t number)
 {
-	hash = (hash + number) * UINT64_C(0xd6e8feb86659fd93);
+	const uint64_t odd = UINT64_C(0xd6e8feb86659fd93);
+
+	/* The first round does not depend on the hash, so the processor can run ahead with it. */
+	number = (number ^ number >> 32) * odd;
+	hash = (hash + (number ^ number >> 32)) * odd;
 	return hash ^ hash >> 32;
 }
 

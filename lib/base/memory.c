@@ -6,7 +6,6 @@
 
 #define FIRST_CAPACITY ((size_t)4 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
-#define ALWAYS_HUGE (8 * HUGE_PAGE)
 
 static void *checked(void *memory, struct rp_error *err)
 {
@@ -25,23 +24,19 @@ char *rp_copy(const char *string, struct rp_error *err)
 	return checked(strdup(string), err);
 }
 
-void *rp_alloc_block(size_t size, struct rp_error *err)
+/* Faulting in a large block 4 KiB at a time would take as long as the work on it. */
+static void *alloc_huge(size_t size, struct rp_error *err)
 {
-	return checked(malloc(size), err);
+	void *data = aligned_alloc(HUGE_PAGE, size + -size % HUGE_PAGE);
+
+	if (data)
+		madvise(data, size, MADV_HUGEPAGE);
+	return checked(data, err);
 }
 
-/* Faulting in a map's memory 4 KiB at a time would take as long as parsing it. */
-static void *move_to_huge_pages(const struct rp_buffer *buffer, size_t capacity)
+void *rp_alloc_block(size_t size, struct rp_error *err)
 {
-	void *data = aligned_alloc(HUGE_PAGE, capacity);
-
-	if (!data)
-		return NULL;
-	madvise(data, capacity, MADV_HUGEPAGE);
-	if (buffer->used)
-		memcpy(data, buffer->data, buffer->used);
-	free(buffer->data);
-	return data;
+	return size < HUGE_PAGE ? checked(malloc(size), err) : alloc_huge(size, err);
 }
 
 int rp_buffer_extend(struct rp_buffer *buffer, size_t size, struct rp_error *err)
@@ -65,12 +60,16 @@ int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err)
 	if (capacity - buffer->used <= more)
 		return rp_fail_memory(err);
 
-	/* What grows bit by bit may stop anywhere, and leave most of a huge page unused. */
-	if (more < HUGE_PAGE / 2 && capacity < ALWAYS_HUGE)
-		data = realloc(buffer->data, capacity);
-	else
-		data = move_to_huge_pages(buffer, capacity);
-	if (!checked(data, err))
+	if (capacity < HUGE_PAGE) {
+		data = checked(realloc(buffer->data, capacity), err);
+	} else {
+		data = alloc_huge(capacity, err);
+		if (data && buffer->used)
+			memcpy(data, buffer->data, buffer->used);
+		if (data)
+			free(buffer->data);
+	}
+	if (!data)
 		return -1;
 	buffer->data = data;
 	buffer->capacity = capacity;

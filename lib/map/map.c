@@ -118,12 +118,7 @@ size_t rp_map_locate_from(const struct rp_map *map, size_t from, uint64_t positi
 
 size_t rp_map_cover(const struct rp_map *map, uint64_t position)
 {
-	return rp_map_cover_from(map, rp_map_locate(map, position), position);
-}
-
-size_t rp_map_cover_from(const struct rp_map *map, size_t from, uint64_t position)
-{
-	const size_t index = rp_map_locate_from(map, from, position);
+	const size_t index = rp_map_locate(map, position);
 
 	if (!map->count || position < map->symbols[index].at ||
 	    position >= rp_map_symbol_end(map, index))

@@ -92,9 +92,6 @@ size_t rp_map_cover(const struct rp_map *map, uint64_t position);
 /* Like rp_map_locate(), but quick if the result lies a little after the symbol `from`. */
 size_t rp_map_locate_from(const struct rp_map *map, size_t from, uint64_t position);
 
-/* Like rp_map_cover(), in that way. */
-size_t rp_map_cover_from(const struct rp_map *map, size_t from, uint64_t position);
-
 /* The index of the first symbol at or above a position, or map->count. */
 size_t rp_map_first_from(const struct rp_map *map, uint64_t position);
 

@@ -52,16 +52,54 @@ static const char workers_own[] =
 	" __rcu_read_* rcu_all_qs";
 
 /* The kernel's own names for system calls that users know by others. */
-static const char renamed_calls[] = " newstat=stat newfstat=fstat newlstat=lstat newuname=uname";
+static const char renamed_calls[] =
+	" sys_newstat=stat sys_newfstat=fstat sys_newlstat=lstat sys_newuname=uname";
 
-/* Whether a list has the name. Sets *meaning to what follows its '=', if anything does. */
-static bool is_listed(const char *list, struct rp_span name, struct rp_span *meaning)
+/* Every word has at least three bytes before any '*', and these choose its slot. */
+static size_t first_slot(const char *name)
 {
-	const char start[] = { ' ', name.text[0], name.text[name.length > 1],
-			       name.text[name.length > 2 ? 2 : 0], '\0' };
+	return ((uint8_t)name[0] * 1021U + (uint8_t)name[1] * 127U + (uint8_t)name[2] * 7U) %
+	       RP_ROLE_SLOTS;
+}
 
-	for (; name.length > 2 && (list = strstr(list, start)); list++) {
-		const char *word = list + 1;
+static void add_list(struct rp_roles *roles, const char *list, enum rp_role role)
+{
+	while ((list = strchr(list, ' '))) {
+		size_t slot = first_slot(++list);
+
+		while (roles->words[slot])
+			slot = (slot + 1) % RP_ROLE_SLOTS;
+		roles->words[slot] = list;
+		roles->roles[slot] = (uint8_t)role;
+	}
+}
+
+void rp_roles_init(struct rp_roles *roles, const struct rp_map *map,
+		   const struct rp_kernel_ranges *ranges)
+{
+	*roles = (struct rp_roles){ .map = map, .ranges = ranges };
+	add_list(roles, plumbing, RP_ROLE_PLUMBING);
+	add_list(roles, idling, RP_ROLE_IDLING);
+	add_list(roles, entries, RP_ROLE_ENTRY);
+	add_list(roles, helpers, RP_ROLE_HELPER);
+	add_list(roles, renamed_calls, RP_ROLE_HELPER);
+	add_list(roles, page_faults, RP_ROLE_PAGE_FAULT);
+	add_list(roles, irqs, RP_ROLE_IRQ);
+	add_list(roles, softirqs, RP_ROLE_SOFTIRQS);
+	add_list(roles, handlers, RP_ROLE_HANDLER);
+	add_list(roles, workers, RP_ROLE_WORKER);
+	add_list(roles, workers_own, RP_ROLE_WORKERS_OWN);
+}
+
+/* Returns the role of the list that has the name. Sets *meaning if a '=' follows it there. */
+static enum rp_role look_up(const struct rp_roles *roles, struct rp_span name,
+			    struct rp_span *meaning)
+{
+	if (name.length < 3)
+		return RP_ROLE_NONE;
+	for (size_t slot = first_slot(name.text); roles->words[slot];
+	     slot = (slot + 1) % RP_ROLE_SLOTS) {
+		const char *word = roles->words[slot];
 		size_t length = 0;
 
 		while (length < name.length && word[length] == name.text[length])
@@ -70,15 +108,16 @@ static bool is_listed(const char *list, struct rp_span name, struct rp_span *mea
 			*meaning = (struct rp_span){ word + length + 1,
 						     strcspn(word + length + 1, " ") };
 		if (word[length] == '*' || (length == name.length && strchr(" =", word[length])))
-			return true;
+			return roles->roles[slot];
 	}
-	return false;
+	return RP_ROLE_NONE;
 }
 
 /* Takes the prefix off "__ARCH_sys_NAME", "__do_sys_NAME", "sys_NAME" and their compat forms. */
-static enum rp_role system_call_role(struct rp_span stem, struct rp_span *name)
+static enum rp_role system_call_role(const struct rp_roles *roles, struct rp_span stem,
+				     struct rp_span *name)
 {
-	const char *text = stem.text;
+	const char *text = stem.text, *const end = text + stem.length;
 	enum rp_role role = RP_ROLE_HELPER;
 
 	if (rp_starts_with(text, "__") && strchr(text + 2, '_')) {
@@ -87,54 +126,32 @@ static enum rp_role system_call_role(struct rp_span stem, struct rp_span *name)
 	}
 	if (rp_starts_with(text, "compat_"))
 		text += strlen("compat_");
-	if (!rp_starts_with(text, "sys_") || text + strlen("sys_") >= stem.text + stem.length)
+	if (!rp_starts_with(text, "sys_") || text + strlen("sys_") >= end)
 		return RP_ROLE_NONE;
-	text += strlen("sys_");
-	*name = (struct rp_span){ text, (size_t)(stem.text + stem.length - text) };
-	is_listed(renamed_calls, *name, name);
+	*name = (struct rp_span){ text + strlen("sys_"), (size_t)(end - text) - strlen("sys_") };
+	look_up(roles, (struct rp_span){ text, (size_t)(end - text) }, name);
 	return role;
 }
 
-static enum rp_role role_by_name(struct rp_span stem, struct rp_span *name)
+enum rp_role rp_role_of(const struct rp_roles *roles, size_t symbol, struct rp_span *name)
 {
-	if (is_listed(plumbing, stem, name))
-		return RP_ROLE_PLUMBING;
-	if (is_listed(idling, stem, name))
-		return RP_ROLE_IDLING;
-	if (is_listed(entries, stem, name))
-		return RP_ROLE_ENTRY;
-	if (is_listed(helpers, stem, name))
-		return RP_ROLE_HELPER;
-	if (is_listed(softirqs, stem, name))
-		return RP_ROLE_SOFTIRQS;
-	if (is_listed(handlers, stem, name))
-		return RP_ROLE_HANDLER;
-	if (is_listed(workers, stem, name))
-		return RP_ROLE_WORKER;
-	if (is_listed(workers_own, stem, name))
-		return RP_ROLE_WORKERS_OWN;
-	if (is_listed(irqs, stem, name))
-		return RP_ROLE_EXCEPTION;
-	if (!is_listed(page_faults, stem, name))
-		return system_call_role(stem, name);
-	*name = (struct rp_span){ "page fault", strlen("page fault") };
-	return RP_ROLE_EXCEPTION;
-}
-
-enum rp_role rp_role_of(const struct rp_map *map, const struct rp_kernel_ranges *ranges,
-			size_t symbol, struct rp_span *name)
-{
+	const struct rp_map *map = roles->map;
+	struct rp_span stem, unused;
 	enum rp_role role;
 
 	if (symbol >= map->count || map->symbols[symbol].at >= rp_map_text_size(map))
 		return RP_ROLE_NONE;
-	*name = (struct rp_span){ "irq", strlen("irq") };
-	role = role_by_name(rp_name_stem(rp_map_name(map, symbol)), name);
+	if (!name)
+		name = &unused;
+	stem = rp_name_stem(rp_map_name(map, symbol));
+	role = look_up(roles, stem, name);
+	if (role == RP_ROLE_NONE)
+		role = system_call_role(roles, stem, name);
 	if (role != RP_ROLE_NONE)
 		return role;
-	if (rp_ranges_overlap(&ranges->of[RP_RANGE_SCHEDULER], map->symbols[symbol].at, 1))
+	if (rp_ranges_overlap(&roles->ranges->of[RP_RANGE_SCHEDULER], map->symbols[symbol].at, 1))
 		return RP_ROLE_PLUMBING;
-	if (rp_ranges_overlap(&ranges->of[RP_RANGE_IRQ], map->symbols[symbol].at, 1))
-		return RP_ROLE_EXCEPTION;
+	if (rp_ranges_overlap(&roles->ranges->of[RP_RANGE_IRQ], map->symbols[symbol].at, 1))
+		return RP_ROLE_IRQ;
 	return RP_ROLE_NONE;
 }

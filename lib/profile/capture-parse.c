@@ -32,7 +32,7 @@ static bool end_word(struct rp_parser *parser, const char *end)
 }
 
 /* Moves past the next word, if it is this one. */
-static bool read_keyword(struct rp_parser *parser, const char *word)
+static inline bool read_keyword(struct rp_parser *parser, const char *word)
 {
 	const char *text = parser->rest;
 
@@ -41,11 +41,14 @@ static bool read_keyword(struct rp_parser *parser, const char *word)
 	return !*word && end_word(parser, text);
 }
 
-static unsigned int digit_value(char c)
+/* Returns at least the base for what is no digit. A table has no branches to mispredict. */
+static inline unsigned int digit_value(char c, unsigned int base)
 {
-	if (rp_is_digit(c))
-		return (unsigned int)(c - '0');
-	return c >= 'a' && c <= 'f' ? (unsigned int)(c - 'a' + 10) : 16;
+	static const uint8_t plus_one[UINT8_MAX + 1] = {
+		['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16
+	};
+
+	return base == 10 ? (unsigned int)(c - '0') : plus_one[(uint8_t)c] - 1U;
 }
 
 /* Reads digits. Returns what follows them, or NULL unless they make a number below the limit. */
@@ -55,10 +58,12 @@ static inline const char *scan_number(const char *start, unsigned int base, uint
 	const char *text = start;
 	uint64_t value = 0;
 
-	for (unsigned int digit; (digit = digit_value(*text)) < base; text++)
-		if (__builtin_mul_overflow(value, base, &value) ||
-		    __builtin_add_overflow(value, digit, &value))
+	for (unsigned int digit; (digit = digit_value(*text, base)) < base; text++) {
+		/* The test is slower than the rest, and only a very long number needs it. */
+		if (rarely(value >> 60) && value > (UINT64_MAX - digit) / base)
 			return NULL;
+		value = value * base + digit;
+	}
 	*number = value;
 	return text > start && value < limit ? text : NULL;
 }
@@ -82,10 +87,10 @@ static bool read_name(struct rp_parser *parser, size_t size)
 		char c = *from++;
 
 		if (c == '\\') {
-			if (from[0] != 'x' || digit_value(from[1]) > 15 ||
-			    digit_value(from[2]) > 15)
+			if (from[0] != 'x' || digit_value(from[1], 16) > 15 ||
+			    digit_value(from[2], 16) > 15)
 				return false;
-			c = (char)(digit_value(from[1]) << 4 | digit_value(from[2]));
+			c = (char)(digit_value(from[1], 16) << 4 | digit_value(from[2], 16));
 			from += 3;
 		}
 		if (!c || length + 1 >= size)
@@ -420,6 +425,29 @@ static bool read_slice(struct rp_parser *parser, bool is_wait, struct slice *sli
 	return text && (is_wait ? more[0] : slice->count) && end_word(parser, text);
 }
 
+/* Gives the rows of the batch their label sets. */
+static int finish_batch(struct rp_parser *parser)
+{
+	struct rp_samples *samples = parser->profile->samples;
+	const uint32_t first = rp_table_count(&samples->rows) - parser->batched;
+	uint64_t keys[RP_BATCH_SIZE];
+
+	for (uint32_t i = 0; i < parser->batched; i++)
+		keys[i] = rp_labels_hash(&parser->batch[i]);
+	rp_table_prefetch(&samples->label_index, keys, parser->batched);
+	for (uint32_t i = 0; i < parser->batched; i++) {
+		uint32_t set = rp_table_find(&samples->label_index, keys[i]);
+
+		if (set == RP_NONE)
+			set = rp_labels_put(samples, &parser->batch[i], parser->err);
+		if (set == RP_NONE)
+			return -1;
+		rp_table_at(&samples->rows, first + i)->key += set;
+	}
+	parser->batched = 0;
+	return 0;
+}
+
 static int take_sample(struct rp_parser *parser, int state)
 {
 	struct rp_samples *samples = parser->profile->samples;
@@ -448,13 +476,13 @@ static int take_sample(struct rp_parser *parser, int state)
 		parser->frame = (uint32_t)frame;
 	for (size_t i = 0; i < count; i++) {
 		const uint32_t row = rp_table_count(&samples->rows);
-		uint32_t set;
 
-		labels.of[RP_LABEL_SLICE] = (uint32_t)slices[i].number;
-		set = rp_labels_put(samples, &labels, parser->err);
-		if (set == RP_NONE || rp_table_append(&samples->rows, rp_key((uint32_t)frame, set),
-						      slices[i].count, parser->err))
+		if ((parser->batched == RP_BATCH_SIZE && finish_batch(parser)) ||
+		    rp_table_append(&samples->rows, rp_key((uint32_t)frame, 0), slices[i].count,
+				    parser->err))
 			return -1;
+		parser->batch[parser->batched] = labels;
+		parser->batch[parser->batched++].of[RP_LABEL_SLICE] = (uint32_t)slices[i].number;
 		if (!state)
 			parser->sum += slices[i].count;
 		else if (rp_samples_add_wait(samples, row, slices[i].wait, parser->err))
@@ -521,6 +549,8 @@ int rp_parser_finish(struct rp_parser *parser)
 
 	if (!is_segment_whole(parser) || !profile->shape.bins || !profile->origin.runs)
 		return rp_parser_fail(parser, "a part of it is missing");
+	if (parser->batched && finish_batch(parser))
+		return -1;
 	profile->symbols = rp_compose_map(&parser->map, profile->path, parser->err);
 	if (!profile->symbols)
 		return -1;

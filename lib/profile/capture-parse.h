@@ -6,6 +6,7 @@
 #include "lib/map/compose.h"
 
 #define RP_MOST_COLUMNS 32
+#define RP_BATCH_SIZE 64
 
 /* The lines come in three parts: the origin, the symbols and the counts. */
 struct rp_parser {
@@ -25,6 +26,11 @@ struct rp_parser {
 	uint32_t frame;		       /* from which the next sample's is counted */
 	struct rp_buffer index, ticks; /* of the buffer's bins */
 	uint64_t sum;		       /* of all ticks */
+
+	/* The labels of the last rows. Looking them up in batches saves most of the cache misses.
+	 */
+	struct rp_labels batch[RP_BATCH_SIZE];
+	uint32_t batched;
 
 	char name[RP_NAME_MAX + 1];  /* the last that was read, without its escapes */
 	char alias[RP_NAME_MAX + 1]; /* the last of the last symbol */

@@ -63,7 +63,7 @@ static size_t line_of(const char *text, const char *place)
 
 static bool starts_word(const char *line, const char *place)
 {
-	return place == line || !(isalnum((uint8_t)place[-1]) || place[-1] == '_');
+	return usually(place == line) || !(isalnum((uint8_t)place[-1]) || place[-1] == '_');
 }
 
 /* Whether the text starts with a last line: "end CHECKSUM LENGTH". */
@@ -85,12 +85,29 @@ static bool is_finished(struct attempt attempt)
 	return false;
 }
 
+/* The valid lines. The checksum is much quicker if it gets those that adjoin in one piece. */
+struct valid_lines {
+	struct rp_checksum checksum;
+	const char *start, *end; /* of those that it does not have yet */
+};
+
+static void add_valid(struct valid_lines *valid, const char *start, const char *end)
+{
+	if (start != valid->end) {
+		rp_checksum_add(&valid->checksum, valid->start,
+				(size_t)(valid->end - valid->start));
+		valid->start = start;
+	}
+	valid->end = end;
+}
+
 /* A prompt may follow the last line, if that has lost its newline. */
-static bool is_right_last_line(const char *text, const struct rp_checksum *checksum)
+static bool is_right_last_line(const char *text, struct valid_lines *valid)
 {
 	char expected[RP_END_LINE_SIZE];
 
-	rp_checksum_line(checksum, expected);
+	add_valid(valid, text + 1, text + 1);
+	rp_checksum_line(&valid->checksum, expected);
 	return rp_starts_with(text, expected) && !rp_is_digit(text[strlen(expected)]);
 }
 
@@ -98,9 +115,9 @@ static int parse_attempt(struct rp_parser *parser, struct attempt attempt)
 {
 	const size_t first = parser->line;
 	size_t skipped = 0, wrong_end = 0; /* the first line of each sort */
-	struct rp_checksum checksum;
+	struct valid_lines valid = { .start = attempt.start, .end = attempt.start };
 
-	rp_checksum_init(&checksum);
+	rp_checksum_init(&valid.checksum);
 	for (char *line = attempt.start, *next; line < attempt.end; line = next, parser->line++) {
 		char *end = memchr(line, '\n', (size_t)(attempt.end - line)), *word = line;
 		int rc = parser->line == first ? 0 : RP_NOT_VALID;
@@ -109,13 +126,14 @@ static int parse_attempt(struct rp_parser *parser, struct attempt attempt)
 		next = end + 1;
 		while (end > line && rp_is_blank(end[-1]))
 			end--;
-		*end = '\n';
+		if (rarely(*end != '\n'))
+			*end = '\n';
 		for (; rc == RP_NOT_VALID && word < end; word += rc == RP_NOT_VALID) {
 			if (!starts_word(line, word))
 				continue;
 			if (!is_last_line(word))
 				rc = rp_parse_line(parser, word);
-			else if (is_right_last_line(word, &checksum))
+			else if (is_right_last_line(word, &valid))
 				return rp_parser_finish(parser);
 			else if (!wrong_end)
 				wrong_end = parser->line;
@@ -123,7 +141,7 @@ static int parse_attempt(struct rp_parser *parser, struct attempt attempt)
 		if (rc < 0)
 			return -1;
 		if (rc == 0)
-			rp_checksum_add(&checksum, word, (size_t)(end + 1 - word));
+			add_valid(&valid, word, end + 1);
 		else if (end > line && !skipped)
 			skipped = parser->line;
 	}

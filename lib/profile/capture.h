@@ -20,7 +20,7 @@ static inline const char *rp_column_name(enum rp_label label)
 
 /* The checksum of cksum(1), so that a board without readprofile can check a file too. */
 struct rp_checksum {
-	uint32_t table[4][256];
+	uint32_t table[16][256];
 	uint32_t crc;
 	uint64_t length;
 };

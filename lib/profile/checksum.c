@@ -1,4 +1,4 @@
-/* POSIX's CRC, four bytes at a time: table[n] has what a byte adds when n more follow it. */
+/* POSIX's CRC, 16 bytes at a time: table[n] has what a byte adds when n more follow it. */
 #include <inttypes.h>
 
 #include "capture.h"
@@ -8,6 +8,13 @@
 static uint32_t add_byte(const struct rp_checksum *sum, uint32_t crc, uint8_t byte)
 {
 	return crc << 8 ^ sum->table[0][crc >> 24 ^ byte];
+}
+
+/* What four bytes add when so many more follow them. */
+static inline uint32_t add_word(const struct rp_checksum *sum, uint32_t word, size_t after)
+{
+	return sum->table[after + 3][word >> 24] ^ sum->table[after + 2][word >> 16 & 0xff] ^
+	       sum->table[after + 1][word >> 8 & 0xff] ^ sum->table[after][word & 0xff];
 }
 
 void rp_checksum_init(struct rp_checksum *sum)
@@ -28,14 +35,15 @@ void rp_checksum_init(struct rp_checksum *sum)
 
 void rp_checksum_add(struct rp_checksum *sum, const char *text, size_t length)
 {
-	uint32_t crc = sum->crc, word;
+	uint32_t crc = sum->crc;
+	uint32_t words[4];
 
 	sum->length += length;
-	for (; length >= sizeof(word); text += sizeof(word), length -= sizeof(word)) {
-		memcpy(&word, text, sizeof(word));
-		word = be32toh(word) ^ crc;
-		crc = sum->table[3][word >> 24] ^ sum->table[2][word >> 16 & 0xff] ^
-		      sum->table[1][word >> 8 & 0xff] ^ sum->table[0][word & 0xff];
+	for (; length >= sizeof(words); text += sizeof(words), length -= sizeof(words)) {
+		memcpy(words, text, sizeof(words));
+		crc = add_word(sum, be32toh(words[0]) ^ crc, 12) ^
+		      add_word(sum, be32toh(words[1]), 8) ^ add_word(sum, be32toh(words[2]), 4) ^
+		      add_word(sum, be32toh(words[3]), 0);
 	}
 	while (length--)
 		crc = add_byte(sum, crc, (uint8_t)*text++);

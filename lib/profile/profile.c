@@ -65,20 +65,21 @@ uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_err
 {
 	const struct rp_samples *samples = profile->samples;
 	const struct rp_map *map = profile->symbols;
-	uint32_t *roles = rp_alloc_indexes(map->count + 1, err);
-	uint32_t *owners = roles ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : NULL;
+	uint32_t *known = rp_alloc_indexes(map->count + 1, err); /* the role of each symbol */
+	uint32_t *owners = known ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : NULL;
+	struct rp_roles roles;
 
+	rp_roles_init(&roles, map, &profile->ranges);
 	for (uint32_t i = 0; owners && i < rp_table_count(&samples->frames); i++) {
 		const size_t symbol = rp_map_cover(map, rp_frame_position(samples, i));
 		const uint32_t caller = rp_frame_caller(samples, i);
-		struct rp_span unused;
 
-		if (roles[symbol] == RP_NONE)
-			roles[symbol] = rp_role_of(map, &profile->ranges, symbol, &unused);
+		if (known[symbol] == RP_NONE)
+			known[symbol] = rp_role_of(&roles, symbol, NULL);
 		owners[i] =
-			roles[symbol] == RP_ROLE_PLUMBING && caller != RP_NONE ? owners[caller] : i;
+			known[symbol] == RP_ROLE_PLUMBING && caller != RP_NONE ? owners[caller] : i;
 	}
-	free(roles);
+	free(known);
 	return owners;
 }
 

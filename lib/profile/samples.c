@@ -6,16 +6,11 @@
 uint32_t rp_labels_put(struct rp_samples *samples, const struct rp_labels *labels,
 		       struct rp_error *err)
 {
-	uint64_t key = 0;
-	uint32_t set;
+	const uint64_t key = rp_labels_hash(labels);
+	const uint32_t set = rp_table_find(&samples->label_index, key);
 
-	for (size_t i = 0; i < RP_LABELS; i++)
-		key = rp_hash_add(key, labels->of[i]);
-
-	/* A set whose hash is taken has the next free key. */
-	for (; (set = rp_table_find(&samples->label_index, key)) != RP_NONE; key++)
-		if (memcmp(rp_labels_at(samples, set), labels, sizeof(*labels)) == 0)
-			return set;
+	if (set != RP_NONE)
+		return set;
 	if (rp_table_reserve(&samples->label_index, 1, err) ||
 	    rp_buffer_append(&samples->label_sets, labels, sizeof(*labels), err))
 		return RP_NONE;

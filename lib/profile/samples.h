@@ -148,6 +148,16 @@ static inline uint64_t rp_sample_weight(const struct rp_samples *samples, uint32
 	return ns ? 0 : rp_sample_at(samples, row).count;
 }
 
+static inline uint64_t rp_labels_hash(const struct rp_labels *labels)
+{
+	uint64_t hash = 0;
+
+	_Static_assert(RP_LABELS % 2 == 0, "labels are hashed in pairs");
+	for (size_t i = 0; i < RP_LABELS; i += 2)
+		hash = rp_hash_add(hash, rp_key(labels->of[i], labels->of[i + 1]));
+	return hash;
+}
+
 static inline uint32_t rp_labels_count(const struct rp_samples *samples)
 {
 	return rp_table_count(&samples->label_index);

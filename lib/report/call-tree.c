@@ -45,14 +45,15 @@ static int add_groups(struct rp_tree *tree, const struct rp_tree *plain,
 	if (!copies || reserve(tree, 0, err))
 		goto out;
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
-		if (stacks->samples[i].ticks &&
+		if (rp_stacks_at(stacks, i).ticks &&
 		    rp_table_append(&order, groups->of_sample[i], i, err))
 			goto out;
 	if (rp_table_sort(&order, err))
 		goto out;
 	for (uint32_t i = 0; i < rp_table_count(&order); i++) {
 		const struct rp_pair *entry = rp_table_at(&order, i);
-		const struct rp_resolved_sample *sample = &stacks->samples[entry->value];
+		const struct rp_resolved_sample sample =
+			rp_stacks_at(stacks, (uint32_t)entry->value);
 		const uint32_t group = first_group + (uint32_t)entry->key;
 
 		if (i == 0 || entry->key != entry[-1].key) {
@@ -60,9 +61,9 @@ static int add_groups(struct rp_tree *tree, const struct rp_tree *plain,
 			if (rp_table_append(&tree->nodes, rp_key(RP_ROOT, group), 0, err))
 				goto out;
 		}
-		if (copy_path(tree, plain, copies, nodes[sample->frame], err))
+		if (copy_path(tree, plain, copies, nodes[sample.frame], err))
 			goto out;
-		rp_table_at(&tree->nodes, copies[nodes[sample->frame]])->value += sample->ticks;
+		rp_table_at(&tree->nodes, copies[nodes[sample.frame]])->value += sample.ticks;
 	}
 	rc = 0;
 out:
@@ -83,17 +84,16 @@ int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint
 	for (uint32_t i = 0; i < stacks->frame_count; i++) {
 		const struct rp_resolved_frame *frame = &stacks->frames[i];
 		const uint32_t parent = frame->caller == RP_NONE ? RP_ROOT : nodes[frame->caller];
-		const uint32_t function = functions ? functions[frame->symbol] : frame->symbol;
 
-		nodes[i] = rp_table_put(&plain->nodes, rp_key(parent, function));
+		nodes[i] = rp_table_put(&plain->nodes, rp_key(parent, functions[frame->symbol]));
 	}
 	if (groups) {
 		rc = add_groups(tree, plain, stacks, nodes, groups, first_group, err);
 		goto out;
 	}
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
-		rp_table_at(&tree->nodes, nodes[stacks->samples[i].frame])->value +=
-			stacks->samples[i].ticks;
+		rp_table_at(&tree->nodes, nodes[rp_stacks_at(stacks, i).frame])->value +=
+			rp_stacks_at(stacks, i).ticks;
 	rc = 0;
 out:
 	rp_tree_free(&ungrouped);
@@ -122,6 +122,28 @@ int rp_tree_link(struct rp_tree *tree, struct rp_error *err)
 	return 0;
 }
 
+/* Adds a node for each frame. Costs and calls come out the same, and no hashing is needed. */
+static int add_unmerged(struct rp_tree *tree, const struct rp_stacks *stacks,
+			const uint32_t *functions, struct rp_error *err)
+{
+	struct rp_pair *nodes =
+		rp_buffer_push(&tree->nodes.pairs, (stacks->frame_count + 1) * sizeof(*nodes), err);
+
+	if (!nodes)
+		return -1;
+	nodes[RP_ROOT] = (struct rp_pair){ rp_key(RP_NONE, RP_NONE), 0 };
+	for (uint32_t i = 0; i < stacks->frame_count; i++) {
+		const struct rp_resolved_frame *frame = &stacks->frames[i];
+		const uint32_t parent = frame->caller == RP_NONE ? RP_ROOT : frame->caller + 1;
+		const uint32_t function = functions ? functions[frame->symbol] : frame->symbol;
+
+		nodes[i + 1] = (struct rp_pair){ rp_key(parent, function), 0 };
+	}
+	for (uint32_t i = 0; i < stacks->sample_count; i++)
+		nodes[rp_stacks_at(stacks, i).frame + 1].value += rp_stacks_at(stacks, i).ticks;
+	return 0;
+}
+
 int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t *functions,
 	       struct rp_error *err)
 {
@@ -138,7 +160,7 @@ int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t 
 		if (!subject->waits)
 			goto out;
 	}
-	rc = rp_tree_add(tree, &stacks, functions, NULL, 0, err);
+	rc = add_unmerged(tree, &stacks, functions, err);
 out:
 	rp_stacks_free(&stacks);
 	return rc ? -1 : rp_tree_link(tree, err);

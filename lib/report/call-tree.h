@@ -43,9 +43,8 @@ struct rp_edge {
 };
 
 /*
- * Adds the stacks. `functions` has the function of each symbol, or is NULL if each symbol is one.
- * With groups, the children of the root are those, numbered on from first_group, and the tree must
- * be empty.
+ * Adds the stacks. `functions` has the function of each symbol. With groups, the children of the
+ * root are those, numbered on from first_group, and the tree must be empty.
  */
 int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint32_t *functions,
 		const struct rp_groups *groups, uint32_t first_group, struct rp_error *err);
@@ -54,8 +53,9 @@ int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint
 int rp_tree_link(struct rp_tree *tree, struct rp_error *err);
 
 /*
- * Builds and links the tree of a subject's rows, and counts their waits if it shows those. The
- * caller frees the tree, also after a failure.
+ * Builds and links a tree for costs and calls, in which equal paths are not merged. Counts the
+ * subject's waits if it shows those. For NULL `functions`, each symbol is one. The caller frees the
+ * tree, also after a failure.
  */
 int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t *functions,
 	       struct rp_error *err);

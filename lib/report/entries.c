@@ -1,7 +1,6 @@
 /* Grouping samples by their way into the kernel: a call, a fault, an interrupt or a thread. */
 #include <stdlib.h>
 
-#include "lib/map/roles.h"
 #include "stacks.h"
 
 /* How far the frames from the outermost to one frame have settled the entry. */
@@ -43,7 +42,11 @@ static struct entry enter(struct rp_groups *groups, struct entry caller, struct 
 	const enum rp_role role = function.role;
 	const bool unsettled = caller.stage <= OUTERMOST;
 
-	if (role == RP_ROLE_EXCEPTION || (role == RP_ROLE_SYSTEM_CALL && unsettled) ||
+	if (role == RP_ROLE_IRQ)
+		return (struct entry){ add_group(groups, "irq", none, err), SETTLED };
+	if (role == RP_ROLE_PAGE_FAULT)
+		return (struct entry){ add_group(groups, "page fault", none, err), SETTLED };
+	if ((role == RP_ROLE_SYSTEM_CALL && unsettled) ||
 	    (role == RP_ROLE_HELPER && caller.stage == ENTERING))
 		return (struct entry){ add_group(groups, "", function.name, err), SETTLED };
 	if (role == RP_ROLE_SOFTIRQS)
@@ -72,10 +75,12 @@ int rp_group_by_entry(struct rp_groups *groups, const struct rp_stacks *stacks,
 	struct function *functions =
 		rp_alloc(stacks->map->count + RP_SPECIALS, sizeof(*functions), err);
 	struct entry *entries = rp_alloc_block(stacks->frame_count * sizeof(*entries), err);
+	struct rp_roles roles;
 	int rc = -1;
 
 	if (!functions || !entries)
 		goto out;
+	rp_roles_init(&roles, stacks->map, &stacks->profile->ranges);
 	for (uint32_t i = 0; i < stacks->frame_count; i++) {
 		const struct rp_resolved_frame *frame = &stacks->frames[i];
 		struct function *function = &functions[frame->symbol];
@@ -83,8 +88,7 @@ int rp_group_by_entry(struct rp_groups *groups, const struct rp_stacks *stacks,
 		entries[i] = frame->caller == RP_NONE ? (struct entry){ RP_NONE, ENTERING }
 						      : entries[frame->caller];
 		if (!function->known)
-			function->role = rp_role_of(stacks->map, &stacks->profile->ranges,
-						    frame->symbol, &function->name);
+			function->role = rp_role_of(&roles, frame->symbol, &function->name);
 		function->known = true;
 		if (function->role == RP_ROLE_NONE && entries[i].stage != ENTERING &&
 		    entries[i].stage != IN_WORKER)
@@ -95,7 +99,7 @@ int rp_group_by_entry(struct rp_groups *groups, const struct rp_stacks *stacks,
 			goto out;
 	}
 	for (uint32_t i = 0; i < rp_table_count(&stacks->table->rows); i++)
-		groups->of_sample[i] = entries[stacks->samples[i].frame].group;
+		groups->of_sample[i] = entries[rp_stacks_at(stacks, i).frame].group;
 	rc = 0;
 out:
 	free(functions);

@@ -12,10 +12,11 @@ static int keep_rows_only(struct rp_stacks *stacks, const struct rp_report *repo
 
 	if (!is_row)
 		return -1;
+	rp_stacks_copy_rows(stacks);
 	for (uint32_t i = 0; i < stacks->sample_count; i++) {
-		const uint32_t leaf = stacks->frames[stacks->samples[i].frame].symbol;
+		const uint32_t leaf = stacks->frames[rp_stacks_at(stacks, i).frame].symbol;
 
-		if (stacks->samples[i].ticks && leaf < stacks->map->count && !is_row[leaf])
+		if (rp_stacks_at(stacks, i).ticks && leaf < stacks->map->count && !is_row[leaf])
 			stacks->samples[i].frame = stacks->frame_count - 1;
 	}
 	free(is_row);
@@ -56,7 +57,8 @@ static int add_functions(struct rp_graph *graph, uint32_t *functions, struct rp_
 	if (!needed)
 		return -1;
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
-		needed[stacks->samples[i].frame] |= rp_graph_has(graph, &stacks->samples[i]);
+		needed[rp_stacks_at(stacks, i).frame] |=
+			rp_graph_has(graph, rp_stacks_at(stacks, i));
 	for (uint32_t i = stacks->frame_count; i-- > 0;)
 		if (needed[i] && stacks->frames[i].caller != RP_NONE)
 			needed[stacks->frames[i].caller] = true;

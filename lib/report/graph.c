@@ -122,10 +122,10 @@ int rp_graph_stacks(const struct rp_graph *graph,
 	int rc = 0;
 
 	for (uint32_t i = 0; rc >= 0 && graph->frames && i < stacks->sample_count; i++) {
-		const struct rp_resolved_sample *sample = &stacks->samples[i];
+		const struct rp_resolved_sample sample = rp_stacks_at(stacks, i);
 		struct rp_stack stack = { .frames = frames,
-					  .ticks = sample->ticks,
-					  .count = sample->ticks,
+					  .ticks = sample.ticks,
+					  .count = sample.ticks,
 					  .groups = groups };
 
 		if (!rp_graph_has(graph, sample))
@@ -138,9 +138,8 @@ int rp_graph_stacks(const struct rp_graph *graph,
 						  ? NULL
 						  : rp_names_at(&kind->names, groups[by].id);
 		}
-		if (sample->labels != RP_NONE) {
-			const struct rp_labels *labels =
-				rp_labels_at(stacks->table, sample->labels);
+		if (sample.labels != RP_NONE) {
+			const struct rp_labels *labels = rp_labels_at(stacks->table, sample.labels);
 
 			stack.count = rp_sample_at(stacks->table, i).count;
 			stack.wait_ns = rp_wait_at(stacks->table, i).ns;
@@ -148,7 +147,7 @@ int rp_graph_stacks(const struct rp_graph *graph,
 			stack.task = rp_label_text(stacks->table, stack.task_id);
 			stack.cpu = labels->of[RP_LABEL_CPU];
 		}
-		for (uint32_t frame = sample->frame; frame != RP_NONE;
+		for (uint32_t frame = sample.frame; frame != RP_NONE;
 		     frame = stacks->frames[frame].caller)
 			frames[stack.depth++] = &graph->frames[graph->frame_ids[frame]];
 		rc = visit(user, &stack);

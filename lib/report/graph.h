@@ -50,11 +50,10 @@ static inline int rp_graph_resolve(const struct rp_graph *graph, struct rp_stack
 }
 
 /* Whether the graph's stacks have a sample. */
-static inline bool rp_graph_has(const struct rp_graph *graph,
-				const struct rp_resolved_sample *sample)
+static inline bool rp_graph_has(const struct rp_graph *graph, struct rp_resolved_sample sample)
 {
-	return sample->ticks ||
-	       ((graph->options.extras & RP_GRAPH_BOTH_VIEWS) && sample->labels != RP_NONE);
+	return sample.ticks ||
+	       ((graph->options.extras & RP_GRAPH_BOTH_VIEWS) && sample.labels != RP_NONE);
 }
 
 /* Describes a symbol or a special as the graph's next function. */

@@ -101,7 +101,7 @@ static int group_by_label(struct rp_groups *groups, const struct rp_stacks *stac
 				      rp_table_find(&values, rp_labels_at(table, set)->of[label]))
 				      ->value;
 	for (uint32_t i = 0; i < rp_table_count(&table->rows); i++)
-		groups->of_sample[i] = of_set[stacks->samples[i].labels];
+		groups->of_sample[i] = of_set[rp_stacks_at(stacks, i).labels];
 	rc = 0;
 out:
 	rp_table_free(&values);
@@ -130,12 +130,12 @@ static int group_by_leaf(struct rp_groups *groups, const struct rp_stacks *stack
 	int rc = of_symbol && (owners || !waits) ? 0 : -1;
 
 	for (uint32_t i = 0; !rc && i < stacks->sample_count; i++) {
-		const uint32_t frame = stacks->samples[i].frame;
+		const struct rp_resolved_sample sample = rp_stacks_at(stacks, i);
 		const uint32_t leaf =
-			stacks->frames[owners && stacks->samples[i].ticks ? owners[frame] : frame]
+			stacks->frames[owners && sample.ticks ? owners[sample.frame] : sample.frame]
 				.symbol;
 
-		if (!stacks->samples[i].ticks || leaf == rp_special(map, RP_SPECIAL_MISSING))
+		if (!sample.ticks || leaf == rp_special(map, RP_SPECIAL_MISSING))
 			continue;
 		if (of_symbol[leaf] == RP_NONE)
 			of_symbol[leaf] = add_group(groups,
@@ -215,7 +215,7 @@ static int count_groups(struct rp_profile *profile, const struct rp_groups *grou
 		return -1;
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
 		if (groups->of_sample[i] != RP_NONE)
-			counts->ticks[groups->of_sample[i]] += stacks->samples[i].ticks;
+			counts->ticks[groups->of_sample[i]] += rp_stacks_at(stacks, i).ticks;
 	for (uint32_t group = 0; group < count; group++) {
 		counts->index[counts->busy] = group;
 		counts->ticks[counts->busy] = counts->ticks[group];
@@ -245,13 +245,13 @@ static int find_standouts(struct rp_subject *subject, const struct rp_stacks *st
 	for (uint32_t i = 0; i < rp_table_count(&stacks->table->rows); i++) {
 		struct rp_pair *cell;
 
-		if (!stacks->samples[i].ticks)
+		if (!rp_stacks_at(stacks, i).ticks)
 			continue;
 		cell = rp_table_get(&cells, rp_key(slices->of_sample[i], groups.of_sample[i]), err);
 		if (!cell)
 			goto out;
-		cell->value += stacks->samples[i].ticks;
-		means[groups.of_sample[i]] += (double)stacks->samples[i].ticks / count;
+		cell->value += rp_stacks_at(stacks, i).ticks;
+		means[groups.of_sample[i]] += (double)rp_stacks_at(stacks, i).ticks / count;
 	}
 	for (uint32_t i = 0; i < rp_table_count(&cells); i++) {
 		const struct rp_pair *cell = rp_table_at(&cells, i);
@@ -275,10 +275,23 @@ out:
 	return rc;
 }
 
+/* Resolves no more of the stacks than the grouping needs. */
+static int stacks_for(struct rp_stacks *stacks, const struct rp_subject *subject,
+		      const struct rp_options *options, bool has_standouts, struct rp_error *err)
+{
+	if ((options->flags & RP_FILTER_STACKS) && rp_filter_is_set(options))
+		return rp_stacks_resolve(stacks, subject, err) ||
+		       rp_stacks_filter(stacks, options, err);
+	if (options->by == RP_BY_MODULE && !subject->profile->origin.shows_waits)
+		return rp_stacks_list(stacks, subject, NULL, err);
+	if (kinds[options->by].label != FROM_STACKS && !has_standouts)
+		return rp_stacks_list(stacks, subject, subject->profile->samples, err);
+	return rp_stacks_resolve(stacks, subject, err);
+}
+
 int rp_subject_group(struct rp_subject *subject, const struct rp_options *options,
 		     struct rp_error *err)
 {
-	const bool filters = (options->flags & RP_FILTER_STACKS) && rp_filter_is_set(options);
 	const bool has_standouts = options->by == RP_BY_TIME && !(options->flags & RP_NO_CALLERS);
 	const struct rp_profile *real = subject->profile;
 	struct rp_stacks stacks = { 0 };
@@ -288,15 +301,9 @@ int rp_subject_group(struct rp_subject *subject, const struct rp_options *option
 
 	if (options->by == RP_BY_FUNCTION)
 		return 0;
-	if (rp_groups_check(real, options->by, err))
-		return -1;
-	if (filters || has_standouts || kinds[options->by].label == FROM_STACKS) {
-		if (rp_stacks_resolve(&stacks, subject, err) ||
-		    (filters && rp_stacks_filter(&stacks, options, err)))
-			goto out;
-	} else if (rp_stacks_list(&stacks, subject, err)) {
+	if (rp_groups_check(real, options->by, err) ||
+	    stacks_for(&stacks, subject, options, has_standouts, err))
 		goto out;
-	}
 	made = subject->made_profile = rp_profile_new(real->path, err);
 	if (!made || rp_groups_make(&groups, &stacks, options->by, err))
 		goto out;

@@ -2,25 +2,17 @@
 #include <stdlib.h>
 
 #include "call-tree.h"
-#include "lib/map/roles.h"
 
 struct ordering {
 	const struct rp_report *report;
 	enum rp_sort sort;
 };
 
-static enum rp_role role_of(const struct rp_report *report, uint32_t symbol)
-{
-	struct rp_span unused;
-
-	return rp_role_of(report->subject.map, &report->subject.profile->ranges, symbol, &unused);
-}
-
 /* Plain idling, as in poll, ranks below all other waits. */
 static bool is_idling(const struct rp_report *report, const struct rp_claim *claim)
 {
 	return report->subject.waits && !report->summary.by &&
-	       role_of(report, claim->symbol) == RP_ROLE_IDLING;
+	       rp_role_of(&report->roles, claim->symbol, NULL) == RP_ROLE_IDLING;
 }
 
 static int compare_claims(const void *left, const void *right, void *context)
@@ -65,7 +57,7 @@ static int find_callers(struct rp_report *report, const struct rp_tree *tree, bo
 
 	for (uint32_t i = 0; is_plumbing && i < symbols; i++)
 		is_plumbing[i] = report->costs[i].inclusive > report->costs[i].own &&
-				 role_of(report, i) == RP_ROLE_PLUMBING;
+				 rp_role_of(&report->roles, i, NULL) == RP_ROLE_PLUMBING;
 	if (is_plumbing && rp_tree_calls(tree, symbols, is_row, is_plumbing, &edges, err) == 0)
 		report->callers = rp_alloc(symbols, sizeof(*report->callers), err);
 	for (size_t i = 0; report->callers && i < edges.used / sizeof(struct rp_edge); i++) {
@@ -98,6 +90,7 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 		goto out;
 	if (subject->profile->samples && (by_inclusive || subject->profile->origin.shows_waits ||
 					  !(options->flags & RP_NO_INCLUSIVE))) {
+		rp_roles_init(&report->roles, subject->map, &subject->profile->ranges);
 		if (rp_tree_of(&tree, subject, NULL, err))
 			goto out;
 		report->costs = rp_tree_costs(&tree, subject->map->count + RP_SPECIALS, err);

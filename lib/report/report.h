@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "lib/map/roles.h"
 #include "lib/profile/profile.h"
 
 /* A symbol's part in one bin. With no owners, the bin goes elsewhere. */
@@ -67,6 +68,7 @@ struct rp_report {
 
 	/* Only a plain report has these. */
 	struct rp_subject subject;
+	struct rp_roles roles;	 /* set if there are costs */
 	struct rp_claim *claims; /* summary.rows of them */
 	struct rp_cost *costs;	 /* for each symbol; NULL if they were not computed */
 	struct rp_pair *callers; /* for each symbol its main caller and that one's ticks, or NULL */

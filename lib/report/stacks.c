@@ -27,16 +27,15 @@ static int list_table(struct rp_stacks *stacks, struct rp_error *err)
 	if (allocate(stacks, rp_table_count(&table->frames), rp_table_count(&table->rows), err))
 		return -1;
 	stacks->frame_count = rp_table_count(&table->frames);
-	stacks->sample_count = rp_table_count(&table->rows);
-	for (uint32_t i = 0; i < stacks->sample_count; i++) {
-		const struct rp_sample sample = rp_sample_at(table, i);
-
-		stacks->samples[i] = (struct rp_resolved_sample){
-			sample.frame, sample.labels,
-			rp_sample_weight(table, i, stacks->profile->origin.shows_waits)
-		};
-	}
+	stacks->sample_count = stacks->in_table = rp_table_count(&table->rows);
 	return 0;
+}
+
+void rp_stacks_copy_rows(struct rp_stacks *stacks)
+{
+	for (uint32_t i = 0; i < stacks->in_table; i++)
+		stacks->samples[i] = rp_stacks_at(stacks, i);
+	stacks->in_table = 0;
 }
 
 /* A table of the symbol at each of some evenly spaced positions leaves only a few to search. */
@@ -46,28 +45,33 @@ static int resolve_frames(struct rp_stacks *stacks, struct rp_error *err)
 	const uint32_t frames = rp_table_count(&stacks->table->frames);
 	const uint64_t end = rp_min(rp_map_end(map), RP_NOWHERE);
 	unsigned int shift = 0;
-	uint32_t *firsts;
+	uint32_t *firsts, *ends;
 
-	while (end >> shift > rp_min(frames, 8 * map->count))
+	while (end >> shift > rp_min(frames, 16 * map->count))
 		shift++;
-	firsts = rp_alloc((size_t)(end >> shift) + 1, sizeof(*firsts), err);
-	if (!firsts)
+	ends = rp_alloc(map->count + (size_t)(end >> shift) + 1, sizeof(*ends), err);
+	if (!ends)
 		return -1;
-	for (uint64_t i = 0, symbol = 0; i <= end >> shift; i++) {
-		while (symbol + 1 < map->count && map->symbols[symbol + 1].at <= i << shift)
-			symbol++;
-		firsts[i] = (uint32_t)symbol;
-	}
-	for (uint32_t i = 0; i < frames; i++) {
-		const uint64_t position = rp_frame_position(stacks->table, i);
-		size_t symbol = rp_special(map, RP_SPECIAL_UNKNOWN);
+	firsts = ends + map->count;
+	for (size_t i = 0; i < map->count; i++)
+		ends[i] = (uint32_t)rp_min(rp_map_symbol_end(map, i), end);
 
-		if (position < end)
-			symbol = rp_map_cover_from(map, firsts[position >> shift], position);
-		stacks->frames[i].caller = rp_frame_caller(stacks->table, i);
-		stacks->frames[i].symbol = (uint32_t)symbol;
+	/* The first symbol that ends above a position is the only one that can cover it. */
+	for (uint32_t i = 0, symbol = 0; i <= end >> shift; firsts[i++] = symbol)
+		while (symbol < map->count && ends[symbol] <= (uint64_t)i << shift)
+			symbol++;
+	for (uint32_t i = 0; i < frames; i++) {
+		const uint32_t position = rp_frame_position(stacks->table, i);
+		uint32_t symbol = firsts[rp_min(position, end) >> shift];
+
+		while (symbol < map->count && ends[symbol] <= position)
+			symbol++;
+		if (symbol == map->count || position < map->symbols[symbol].at)
+			symbol = rp_special(map, RP_SPECIAL_UNKNOWN);
+		stacks->frames[i] =
+			(struct rp_resolved_frame){ rp_frame_caller(stacks->table, i), symbol };
 	}
-	free(firsts);
+	free(ends);
 	return 0;
 }
 
@@ -103,14 +107,13 @@ out:
 	return rc;
 }
 
-int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject, struct rp_error *err)
+int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject,
+		   const struct rp_samples *table, struct rp_error *err)
 {
 	*stacks = (struct rp_stacks){ .map = subject->map,
 				      .profile = subject->profile,
-				      .table = subject->profile->samples };
-	if (stacks->table && list_table(stacks, err))
-		return -1;
-	if (!stacks->table && resolve_bins(stacks, subject, err))
+				      .table = table };
+	if (table ? list_table(stacks, err) : resolve_bins(stacks, subject, err))
 		return -1;
 	add_root(stacks, rp_special(stacks->map, RP_SPECIAL_MISSING),
 		 rp_profile_missing(subject->profile));
@@ -121,7 +124,7 @@ int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject, s
 int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
 		      struct rp_error *err)
 {
-	if (rp_stacks_list(stacks, subject, err))
+	if (rp_stacks_list(stacks, subject, subject->profile->samples, err))
 		return -1;
 	return stacks->table ? resolve_frames(stacks, err) : 0;
 }
@@ -135,6 +138,7 @@ int rp_stacks_trim(struct rp_stacks *stacks, struct rp_error *err)
 	owners = rp_profile_wait_owners(stacks->profile, err);
 	if (!owners)
 		return -1;
+	rp_stacks_copy_rows(stacks);
 	for (uint32_t i = 0; i < rp_table_count(&stacks->table->rows); i++)
 		if (rp_wait_at(stacks->table, i).ns)
 			stacks->samples[i].frame = owners[stacks->samples[i].frame];
@@ -148,17 +152,17 @@ struct rp_waits *rp_stacks_count_waits(const struct rp_stacks *stacks, const uin
 	struct rp_waits *list = rp_alloc(rows, sizeof(*list), err);
 
 	for (uint32_t i = 0; list && i < rp_table_count(&stacks->table->rows); i++) {
-		const struct rp_resolved_sample *sample = &stacks->samples[i];
+		const struct rp_resolved_sample sample = rp_stacks_at(stacks, i);
 		struct rp_waits *waits;
 
-		if (!sample->ticks)
+		if (!sample.ticks)
 			continue;
-		waits = &list[groups ? groups[i] : stacks->frames[sample->frame].symbol];
+		waits = &list[groups ? groups[i] : stacks->frames[sample.frame].symbol];
 		waits->count += rp_sample_at(stacks->table, i).count;
 		waits->longest_ns =
 			rp_max(waits->longest_ns, rp_wait_at(stacks->table, i).longest_ns);
-		waits->state_ns[rp_labels_at(stacks->table, sample->labels)->of[RP_LABEL_STATE]] +=
-			sample->ticks;
+		waits->state_ns[rp_labels_at(stacks->table, sample.labels)->of[RP_LABEL_STATE]] +=
+			sample.ticks;
 	}
 	return list;
 }
@@ -186,6 +190,7 @@ int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,
 		if (frame->caller != RP_NONE)
 			of_frame[i] |= of_frame[frame->caller];
 	}
+	rp_stacks_copy_rows(stacks);
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
 		if (!rp_filter_passes(filter, of_frame[stacks->samples[i].frame]))
 			stacks->samples[i].ticks = 0;

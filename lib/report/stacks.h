@@ -23,20 +23,39 @@ struct rp_resolved_sample {
 struct rp_stacks {
 	const struct rp_map *map;
 	const struct rp_profile *profile;
-	const struct rp_samples *table;	  /* NULL for a histogram */
-	uint64_t *positions;		  /* of a histogram's frames */
-	struct rp_resolved_frame *frames; /* the last one is RP_OTHER's */
-	struct rp_resolved_sample *samples;
+	const struct rp_samples *table;	    /* NULL for a histogram */
+	uint64_t *positions;		    /* of a histogram's frames */
+	struct rp_resolved_frame *frames;   /* the last one is RP_OTHER's */
+	struct rp_resolved_sample *samples; /* read them with rp_stacks_at() */
 	uint32_t frame_count, sample_count;
+	uint32_t in_table; /* so many of the first samples have not been copied from the table */
 };
+
+static inline struct rp_resolved_sample rp_stacks_at(const struct rp_stacks *stacks, uint32_t index)
+{
+	struct rp_sample row;
+
+	if (index >= stacks->in_table)
+		return stacks->samples[index];
+	row = rp_sample_at(stacks->table, index);
+	return (struct rp_resolved_sample){ row.frame, row.labels,
+					    rp_sample_weight(stacks->table, index,
+							     stacks->profile->origin.shows_waits) };
+}
+
+/* Copies the table's rows to the samples, so that they can be changed. */
+void rp_stacks_copy_rows(struct rp_stacks *stacks);
 
 /* The caller frees the stacks, also after a failure. */
 int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject,
 		      struct rp_error *err);
 
-/* Like rp_stacks_resolve(), for a user of only the labels: a sample table's frames stay unset. */
+/*
+ * Like rp_stacks_resolve(), but quicker. It takes either the sample table, whose frames then stay
+ * unset, or for NULL the histogram, which has only the leaves.
+ */
 int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject,
-		   struct rp_error *err);
+		   const struct rp_samples *table, struct rp_error *err);
 
 /* Cuts the stack of each wait off at the function that it is charged to. */
 int rp_stacks_trim(struct rp_stacks *stacks, struct rp_error *err);
