@@ -19,7 +19,7 @@ LIBRARY := $(if $(O),$(O)/)libreadprofile.a
 VERSION := $(shell sed -n 's/^.define RP_VERSION "\(.*\)"/\1/p' readprofile.h)
 SONAME := libreadprofile.so.2
 SHARED := $(OBJ)/libreadprofile.so.$(VERSION)
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Wall -Wextra
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Wall -Wextra
 COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 

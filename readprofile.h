@@ -28,7 +28,7 @@ extern "C" {
 /* The library is built with -fvisibility=hidden, and exports only what this file declares. */
 #pragma GCC visibility push(default)
 
-#define RP_VERSION "2.1.0"
+#define RP_VERSION "2.2.0"
 #define RP_LIVE_PROFILE "/proc/profile"
 #define RP_NAME_MAX 4096 /* bytes in a symbol's name, at the most */
 #define RP_DEPTH_MAX 512 /* frames in a stack, at the most */
@@ -37,6 +37,8 @@ extern "C" {
 #define RP_UNKNOWN "*unknown*"	   /* ticks at an address that has no name */
 #define RP_MISSING "*missing*"	   /* kernel time that the kernel accounts for, but no tick does */
 #define RP_PREEMPTED "*preempted*" /* waits for a CPU, which have no stack */
+#define RP_TRUNCATED \
+	"*truncated*" /* the outer callers of a stack that was too deep for the kernel */
 #define RP_MERGED "*smallest, merged*" /* the groups beyond the most that a profile keeps */
 #define RP_OTHER "*other*"	       /* ticks that the options of a report leave out */
 
@@ -150,7 +152,7 @@ size_t rp_map_nearest(const struct rp_map *map, const char *name, const char **n
 /* Returns NULL past the last segment. */
 const struct rp_segment *rp_map_segment(const struct rp_map *map, size_t index);
 
-/* The name of a segment's module. NULL for the core, for RP_PREEMPTED's segment and for NULL. */
+/* The name of a segment's module. NULL for the core, for what is no function, and for NULL. */
 const char *rp_segment_module(const struct rp_segment *segment);
 const char *rp_map_path(const struct rp_map *map);
 uint64_t rp_map_start(const struct rp_map *map); /* the address of _stext */
@@ -647,6 +649,10 @@ double rp_share_margin(uint64_t ticks, uint64_t all);
  * `end`, without a NUL. Returns their start.
  */
 char *rp_format_number(char *end, uint64_t value, unsigned int base);
+
+/* Writes a time since 1970 as in 2027-01-31T03:10:00.000Z, and returns the text. */
+#define RP_DATE_SIZE 40
+char *rp_format_date(char *text, uint64_t ns);
 
 /*
  * Graphs: who calls whom. Every tick is in exactly one stack. A profile without stacks gives

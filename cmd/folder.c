@@ -8,18 +8,16 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "display/heading.h"
 #include "folder.h"
 
 #define UNFINISHED ".unfinished"
 
 void capture_name(char *name, uint64_t start_ns)
 {
-	char date[DATE_SIZE];
+	char date[RP_DATE_SIZE];
 
 	/* FAT has no colons in names, so this is ISO 8601 without its separators. */
-	format_date(date, start_ns);
-	for (const char *at = date; *at; at++)
+	for (const char *at = rp_format_date(date, start_ns); *at; at++)
 		if (*at != '-' && *at != ':')
 			*name++ = *at;
 	memcpy(name, ".capture", sizeof(".capture"));

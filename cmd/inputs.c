@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "display/heading.h"
 #include "folder.h"
 
 #define PROGRESS_AFTER 0.5 /* seconds */
@@ -50,14 +49,12 @@ struct rp_profile *select_samples(struct session *session, struct rp_profile *pr
 
 static int fail_empty_range(struct session *session, uint64_t start_ns, uint64_t end_ns)
 {
-	char start[DATE_SIZE], end[DATE_SIZE];
+	char start[RP_DATE_SIZE], end[RP_DATE_SIZE];
 
-	format_date(start, start_ns);
-	format_date(end, end_ns);
 	return fail(session->err,
 		    "--time %s: nothing was recorded then; the run is from %s to %s (%.2f s)",
-		    argument(session->request, OPT_TIME), start, end,
-		    (double)(end_ns - start_ns) / 1e9);
+		    argument(session->request, OPT_TIME), rp_format_date(start, start_ns),
+		    rp_format_date(end, end_ns), (double)(end_ns - start_ns) / 1e9);
 }
 
 int select_time(struct session *session)
@@ -192,11 +189,11 @@ static struct rp_profile *read_file(struct loader *loader, const char *path)
 /* Names the two ranges of a folder whose kernel changes at the capture with this index. */
 static void explain_reboot(struct rp_error *err, const struct capture_list *list, size_t index)
 {
-	char first[DATE_SIZE], change[DATE_SIZE], last[DATE_SIZE];
+	char first[RP_DATE_SIZE], change[RP_DATE_SIZE], last[RP_DATE_SIZE];
 
-	format_date(first, list->starts[0]);
-	format_date(change, list->starts[index]);
-	format_date(last, list->starts[list->count - 1] + 86400 * NS_PER_SECOND);
+	rp_format_date(first, list->starts[0]);
+	rp_format_date(change, list->starts[index]);
+	rp_format_date(last, list->starts[list->count - 1] + 86400 * NS_PER_SECOND);
 	rp_error_append(
 		err,
 		"\nThe recording changes there. Ask for one part:\n  --time %s-%s\n  --time %s-%s",

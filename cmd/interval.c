@@ -4,6 +4,9 @@
 
 #include "session.h"
 
+/* A report of waits needs its ticks only for the heading, so they should disturb little. */
+#define HEADING_FREQUENCY 97
+
 /* The first option that only the sampler can serve, or NULL. */
 static const char *needs_sampler(const struct request *request)
 {
@@ -26,6 +29,10 @@ static int open_sampler(struct session *session, struct rp_source_options option
 	options.frequency = (uint32_t)request->numbers[OPT_FREQUENCY];
 	if (given(request, OPT(WAITS)))
 		options.record = RP_RECORD_WAITS;
+	if (given(request, OPT(WAITS)) &&
+	    !given(request, OPT(FREQUENCY) | OPT(SAVE) | OPT(WATCH)) &&
+	    request->format != &pprof_format)
+		options.frequency = HEADING_FREQUENCY;
 	if (given(request, OPT(PID))) {
 		options.scope = RP_SCOPE_PROCESSES;
 		options.pids = request->pids;

@@ -179,23 +179,31 @@ static int rehearse(struct session *session)
 	return rc;
 }
 
+/* Whoever asks for a table while the buffer is off has most likely forgotten the interval. */
+static int load_saved(struct session *session)
+{
+	const struct request *request = session->request;
+	struct rp_error cause;
+
+	if (load_runs(session, 0) == 0)
+		return 0;
+	cause = *session->err;
+	if (cause.remedy != RP_REMEDY_ENABLE || given(request, OPT(PROFILE)) ||
+	    request->format == &classic_format)
+		return -1;
+	return fail(session->err,
+		    "say how long to measure, as root: readprofile --top --duration 5\n"
+		    "Without that it reads the kernel's buffer, which 'readprofile --enable' "
+		    "turns on: %s",
+		    cause.message);
+}
+
 int prepare_report(struct session *session)
 {
 	const struct request *request = session->request;
 
-	if (!given(request, INTERVALS) && load_runs(session, 0)) {
-		if (session->err->remedy == RP_REMEDY_ENABLE && !given(request, OPT(PROFILE)) &&
-		    request->format != &classic_format) {
-			const struct rp_error cause = *session->err;
-
-			return fail(
-				session->err,
-				"say how long to measure, as root: readprofile --top --duration 5\n"
-				"Without that it reads the kernel's buffer, which 'readprofile --enable' turns on: %s",
-				cause.message);
-		}
+	if (!given(request, INTERVALS) && load_saved(session))
 		return -1;
-	}
 	if (given(request, INTERVALS) && (open_source(session) || take_trial_interval(session)))
 		return -1;
 	if (check_symbols(session) || load_baseline(session) || load_vmlinux(session))

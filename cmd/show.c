@@ -40,7 +40,6 @@ static struct rp_options apply_view(struct session *session)
 		options.by = view->by;
 		options.name = view->callers;
 		options.flags |= RP_FILTER_STACKS;
-		options.all = view->by == RP_BY_TIME && !style->top;
 		if (options.sort != RP_SORT_NAME && options.sort != RP_SORT_TICKS)
 			options.sort = RP_SORT_DEFAULT;
 		if (view->by == RP_BY_TIME && !style->top)

@@ -9,7 +9,7 @@ struct csv {
 	struct sink *sink;
 	struct rp_error *err;
 	const struct columns *columns;
-	char date[DATE_SIZE]; /* of an interval in a series */
+	char date[RP_DATE_SIZE]; /* of an interval in a series */
 
 	/* With bins, a row's fields are made once: they can have thousands of aliases. */
 	struct sink memory;
@@ -78,7 +78,7 @@ static int begin(void *user, const struct rp_summary *summary)
 
 	csv->columns = columns_of(summary);
 	if (origin_of(summary)->start_ns != RP_NOT_KNOWN)
-		format_date(csv->date, origin_of(summary)->start_ns);
+		rp_format_date(csv->date, origin_of(summary)->start_ns);
 	if (csv->style->continued)
 		return 0;
 	put_keys(csv->sink, csv->columns, "");

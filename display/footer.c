@@ -7,6 +7,7 @@
 
 #define MOST_NAMES 6
 #define MOST_SLICES 256
+#define LEAST_NOTED_PERCENT 2
 
 /* A spike is so many times the usual ticks, in at most one slice of so many. */
 #define SPIKE_HEIGHT 3
@@ -163,19 +164,42 @@ static void explain(struct heading *legend, const struct rp_summary *summary,
 			    marks.margin ? "\n" : "", missing_reason(origin_of(summary)));
 }
 
-int footer_make(struct footer *footer, const struct rp_summary *summary, const struct style *style,
+/* A timer's interrupt has to wait for these functions, which turn interrupts back on. */
+static int note_interrupts(void *notes, const struct rp_row *row)
+{
+	static const char parts[][24] = { "unlock_irq", "finish_task_switch", "vcpu_enter_guest",
+					  "kvm_arch_vcpu_ioctl_run" };
+
+	for (size_t i = 0; row->percent >= LEAST_NOTED_PERCENT && i < ARRAY_SIZE(parts); i++) {
+		if (strstr(row->symbol.name, parts[i])) {
+			heading_add_name(notes, "", row->symbol.name);
+			heading_add(notes, " includes what ran before it with interrupts off\n");
+			return -1;
+		}
+	}
+	return 0;
+}
+
+int footer_make(struct footer *footer, const struct rp_report *report, const struct style *style,
 		struct marks marks, struct rp_error *err)
 {
+	const struct rp_summary *summary = rp_report_summary(report);
+	const struct rp_origin *origin = origin_of(summary);
+
 	heading_clear(&footer->rankings);
 	heading_clear(&footer->notes);
 	heading_clear(&footer->legend);
 	explain(&footer->legend, summary, style, marks);
+	if (!summary->by && !origin->shows_waits && origin->event == RP_EVENT_CLOCK &&
+	    origin->mode <= RP_MODE_CPU)
+		rp_report_show(report, &(struct rp_display){ .symbol = note_interrupts },
+			       &footer->notes);
 	if (!lists_sampled_functions(summary))
 		return 0;
 	if (add_ranking(footer, summary, style, RP_BY_TASK, "Tasks:", 1, err) ||
 	    add_ranking(footer, summary, style, RP_BY_ENTRY, "Entries:", 1, err))
 		return -1;
-	if (rp_map_segment(summary->map, 1) && !origin_of(summary)->shows_waits &&
+	if (rp_map_segment(summary->map, 1) && !origin->shows_waits &&
 	    add_ranking(footer, summary, style, RP_BY_MODULE, "Modules:", 1, err))
 		return -1;
 	if (add_ranking(footer, summary, style, RP_BY_CGROUP, "Cgroups:", 2, err))

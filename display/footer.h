@@ -20,7 +20,7 @@ struct footer {
 	struct heading legend;
 };
 
-int footer_make(struct footer *footer, const struct rp_summary *summary, const struct style *style,
+int footer_make(struct footer *footer, const struct rp_report *report, const struct style *style,
 		struct marks marks, struct rp_error *err);
 
 /* Writes a blank line and the footer, and returns the number of lines. A NULL sink only counts. */

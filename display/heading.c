@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <time.h>
 
 #include "heading.h"
 
@@ -110,7 +109,7 @@ void put_amount_in_words(struct sink *sink, const struct rp_summary *summary, ui
 	if (origin_of(summary)->shows_waits)
 		return;
 	put_char(sink, ' ');
-	put_string(sink, unit_of(summary));
+	put_bytes(sink, unit_of(summary), strlen(unit_of(summary)) - (ticks == 1));
 }
 
 const char *missing_reason(const struct rp_origin *origin)
@@ -125,18 +124,6 @@ const char *missing_reason(const struct rp_origin *origin)
 		return "per-task events miss short tasks, exits and setuid programs; root can sample "
 		       "whole CPUs, and sees them";
 	return "the timer came late, as it does with highres=off, a busy host or long interrupts";
-}
-
-void format_date(char *text, uint64_t ns)
-{
-	const time_t whole = (time_t)(ns / NS_PER_SECOND);
-	struct tm date = { 0 };
-	size_t length;
-
-	gmtime_r(&whole, &date);
-	length = strftime(text, DATE_SIZE, "%Y-%m-%dT%H:%M:%S", &date);
-	snprintf(text + length, DATE_SIZE - length, ".%03uZ",
-		 (unsigned int)(ns % NS_PER_SECOND / NS_PER_MS));
 }
 
 static void add_source(struct heading *heading, const struct rp_summary *summary)
@@ -289,11 +276,11 @@ static void add_times(struct heading *heading, const struct rp_origin *origin)
 
 static void add_identity(struct heading *heading, const struct rp_origin *origin)
 {
-	char date[DATE_SIZE];
+	char date[RP_DATE_SIZE];
 
 	add_item(heading, "Linux ", origin->release);
 	if (origin->start_ns != RP_NOT_KNOWN) {
-		format_date(date, origin->start_ns);
+		rp_format_date(date, origin->start_ns);
 		heading_add(heading, "%s%.10s %.8s UTC", comma(heading), date,
 			    date + strlen("2000-01-01T"));
 	}
@@ -371,6 +358,8 @@ void describe_gaps(struct heading *heading, const struct rp_profile *profile)
 	heading_clear(heading);
 	if (!origin->shows_waits)
 		add_unseen(heading, origin);
+	if (heading->length)
+		heading_add(heading, " (CPU time that no sample saw, and that is in no row)");
 	add_losses(heading, origin);
 	end_line(heading);
 	if (is_any(origin->missing) && !origin->shows_waits)

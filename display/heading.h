@@ -6,8 +6,6 @@
 
 #include "display.h"
 
-#define DATE_SIZE 40
-
 /* The first two columns of the displays whose widths are fixed. */
 #define TICKS_FIELD 7
 #define PERCENT_FIELD 9
@@ -62,8 +60,5 @@ void put_amount(struct sink *sink, const struct rp_summary *summary, uint64_t ti
 
 /* Writes a count with its unit: "12 ticks", or "48 ms". */
 void put_amount_in_words(struct sink *sink, const struct rp_summary *summary, uint64_t ticks);
-
-/* ISO 8601, in UTC and to the millisecond. */
-void format_date(char *text, uint64_t ns);
 
 #endif

@@ -88,10 +88,10 @@ static void put_time(struct members to, const struct rp_origin *origin)
 static void put_origin(struct members to, const struct rp_origin *origin)
 {
 	const bool sampled = origin->source == RP_SOURCE_SAMPLER;
-	char start[DATE_SIZE] = "";
+	char start[RP_DATE_SIZE] = "";
 
 	if (origin->start_ns != RP_NOT_KNOWN)
-		format_date(start, origin->start_ns);
+		rp_format_date(start, origin->start_ns);
 	put_word(to, "source", rp_source_name(origin->source));
 	put_word(to, "mode", origin->mode == RP_MODE_UNKNOWN ? NULL : rp_mode_name(origin->mode));
 	put_word(to, "event", sampled ? rp_event_name(origin->event) : NULL);

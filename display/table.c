@@ -336,7 +336,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	table.has_callers = lists_sampled_functions(summary) || summary->by == RP_BY_TIME;
 	choose_columns(&table);
 	describe(&heading, summary, style);
-	if (footer_make(&footer, summary, &table.style, table.marks, err))
+	if (footer_make(&footer, report, &table.style, table.marks, err))
 		return -1;
 
 	/* Beside the rows there are a blank line, the columns' headings and the specials. */

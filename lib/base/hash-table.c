@@ -65,6 +65,15 @@ int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct
 	return 0;
 }
 
+int rp_table_set(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err)
+{
+	struct rp_pair *pair = rp_table_get(table, key, err);
+
+	if (pair)
+		pair->value = value;
+	return pair ? 0 : -1;
+}
+
 void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count)
 {
 	for (size_t i = 0; table->slots && i < count; i++) {

@@ -40,6 +40,9 @@ int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct
 /* Gets the first slot and pair of each key into the cache. Together they take as long as one. */
 void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count);
 
+/* Adds a key, or replaces its value. */
+int rp_table_set(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
+
 /* Keeps only the pairs. No key can be found until the next reserve. */
 void rp_table_drop_slots(struct rp_table *table);
 

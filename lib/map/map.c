@@ -61,8 +61,7 @@ const struct rp_segment *rp_map_segment(const struct rp_map *map, size_t index)
 
 const char *rp_segment_module(const struct rp_segment *segment)
 {
-	if (!segment || segment->kind == RP_SEGMENT_CORE ||
-	    strcmp(segment->module, RP_PREEMPTED) == 0)
+	if (!segment || segment->kind == RP_SEGMENT_CORE || segment->module[0] == '*')
 		return NULL;
 	return segment->module;
 }

@@ -50,21 +50,6 @@ struct numbers {
 	char text[FULL_LINE + (FRAMES_PER_LINE + 2) * NUMBER_SIZE];
 };
 
-/* Division by a constant is much quicker, so each base has its own loop. */
-char *rp_format_number(char *end, uint64_t value, unsigned int base)
-{
-	if (base == 16) {
-		do
-			*--end = "0123456789abcdef"[value % 16];
-		while (value /= 16);
-		return end;
-	}
-	do
-		*--end = (char)('0' + value % 10);
-	while (value /= 10);
-	return end;
-}
-
 static void add_number(struct numbers *line, char separator, uint64_t number, unsigned int base)
 {
 	char digits[NUMBER_SIZE], *const end = digits + sizeof(digits);
@@ -168,26 +153,58 @@ static void put_bins(struct writer *writer, const struct rp_profile *profile)
 	}
 }
 
-/* Writes a frame, and the following ones while each is called by the last. Returns the next. */
-static uint32_t put_frames(struct writer *writer, const struct rp_samples *samples, uint32_t first)
+/*
+ * Returns the number that each frame has in the file, and after those the frame of each number.
+ * They go depth first, so that a caller is only a few frames back.
+ */
+static uint32_t *number_frames(const struct rp_samples *samples, struct rp_error *err)
 {
-	const uint32_t caller = rp_frame_caller(samples, first);
-	const uint32_t end =
-		(uint32_t)rp_min(first + FRAMES_PER_LINE, rp_table_count(&samples->frames));
-	struct numbers line = { 1, "f" };
-	uint32_t next = first;
+	const uint32_t count = rp_table_count(&samples->frames);
+	uint32_t *numbers = rp_alloc(2 * (size_t)count, sizeof(*numbers), err), *next, roots = 0;
 
-	add_number(&line, ' ', caller == RP_NONE ? 0 : first - caller, 10);
-	do
-		add_number(&line, ' ', rp_frame_position(samples, next++), 16);
-	while (next < end && rp_frame_caller(samples, next) == next - 1);
-	end_line(writer, line.text, line.length);
-	return next;
+	if (!numbers)
+		return NULL;
+
+	/* At first each has the count of its descendants. */
+	for (uint32_t i = count; i-- > 0;)
+		if (rp_frame_caller(samples, i) != RP_NONE)
+			numbers[rp_frame_caller(samples, i)] += numbers[i] + 1;
+	next = numbers + count; /* for the next callee of each frame */
+	for (uint32_t i = 0; i < count; i++) {
+		const uint32_t caller = rp_frame_caller(samples, i), size = numbers[i] + 1;
+		uint32_t *number = caller == RP_NONE ? &roots : &next[caller];
+
+		numbers[i] = *number;
+		next[i] = *number + 1;
+		*number += size;
+	}
+	for (uint32_t i = 0; i < count; i++)
+		numbers[count + numbers[i]] = i;
+	return numbers;
+}
+
+/* A line goes on for as long as each frame is called by the one before it. */
+static void put_frames(struct writer *writer, const struct rp_samples *samples,
+		       const uint32_t *numbers)
+{
+	const uint32_t count = rp_table_count(&samples->frames), *frames = numbers + count;
+
+	for (uint32_t first = 0, next = 0; first < count; first = next) {
+		const uint32_t caller = rp_frame_caller(samples, frames[first]);
+		struct numbers line = { 1, "f" };
+
+		add_number(&line, ' ', caller == RP_NONE ? 0 : first - numbers[caller], 10);
+		do
+			add_number(&line, ' ', rp_frame_position(samples, frames[next++]), 16);
+		while (next < rp_min(first + FRAMES_PER_LINE, count) &&
+		       rp_frame_caller(samples, frames[next]) == frames[next - 1]);
+		end_line(writer, line.text, line.length);
+	}
 }
 
 /* Orders the rows so that those which differ only in their slice stand together, by slice. */
 static int order_rows(struct rp_table *order, const struct rp_samples *samples,
-		      struct rp_error *err)
+		      const uint32_t *numbers, struct rp_error *err)
 {
 	uint32_t *timeless = rp_alloc_indexes(rp_labels_count(samples), err);
 	struct rp_samples sets = { 0 };
@@ -216,8 +233,8 @@ static int order_rows(struct rp_table *order, const struct rp_samples *samples,
 		struct rp_pair *entry = rp_table_at(order, i);
 		const struct rp_sample sample = rp_sample_at(samples, (uint32_t)entry->value);
 
-		entry->key =
-			(uint64_t)sample.frame * rp_labels_count(&sets) + timeless[sample.labels];
+		entry->key = (uint64_t)numbers[sample.frame] * rp_labels_count(&sets) +
+			     timeless[sample.labels];
 	}
 	rc = rp_table_sort(order, err);
 out:
@@ -275,12 +292,13 @@ static int put_samples(struct writer *writer, const struct rp_samples *samples, 
 	struct numbers line = { 0 };
 	struct rp_table order = { 0 };
 	uint32_t slice = 0, frame = 0;
-	int rc = order_rows(&order, samples, err);
+	uint32_t *numbers = number_frames(samples, err);
+	const int rc = numbers ? order_rows(&order, samples, numbers, err) : -1;
 
 	for (uint32_t i = 0; i < rp_names_count(&samples->names); i++)
 		put_line(writer, "label %s", escaped(writer, rp_names_at(&samples->names, i)));
-	for (uint32_t i = 0; i < rp_table_count(&samples->frames);)
-		i = put_frames(writer, samples, i);
+	if (!rc)
+		put_frames(writer, samples, numbers);
 	for (uint32_t i = 0; !rc && i < rp_table_count(&order); i++) {
 		const struct rp_pair *entry = rp_table_at(&order, i);
 		const struct rp_sample sample = rp_sample_at(samples, (uint32_t)entry->value);
@@ -288,8 +306,8 @@ static int put_samples(struct writer *writer, const struct rp_samples *samples, 
 		const struct rp_labels *labels = rp_labels_at(samples, sample.labels);
 
 		if (!line.length) {
-			begin_sample(&line, sample.frame - frame, labels, columns);
-			frame = sample.frame;
+			begin_sample(&line, numbers[sample.frame] - frame, labels, columns);
+			frame = numbers[sample.frame];
 			slice = 0;
 		}
 		if (has_slices)
@@ -308,6 +326,7 @@ static int put_samples(struct writer *writer, const struct rp_samples *samples, 
 		}
 	}
 	rp_table_free(&order);
+	free(numbers);
 	return rc;
 }
 

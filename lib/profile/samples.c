@@ -185,47 +185,41 @@ int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relab
 static int merge_smallest(struct rp_samples *samples, enum rp_label label, uint32_t most,
 			  struct rp_error *err)
 {
-	struct rp_table weights = { 0 }; /* key: a value of the label; after the sort, its weight */
-	struct rp_labels *relabel = NULL;
-	uint32_t *values = NULL, merged;
-	int rc = -1;
+	const uint32_t names = rp_names_count(&samples->names);
+	struct rp_table weights = {
+		0
+	}; /* key: the weight of a name as this label; value: the name */
+	struct rp_labels *relabel = rp_labels_copy(samples, err);
+	bool *kept = relabel ? rp_alloc(names, sizeof(*kept), err) : NULL;
+	uint32_t merged;
+	int rc = kept ? 0 : -1;
 
-	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++) {
-		const uint32_t value =
-			rp_labels_at(samples, rp_sample_at(samples, i).labels)->of[label];
-		struct rp_pair *weight = rp_table_get(&weights, value, err);
+	for (uint32_t name = 0; !rc && name < names; name++)
+		rc = rp_table_append(&weights, 0, name, err);
+	for (uint32_t i = 0; !rc && i < rp_table_count(&samples->rows); i++) {
+		const uint32_t name = relabel[rp_sample_at(samples, i).labels].of[label];
 
-		if (!weight)
-			goto out;
-		weight->value += rp_sample_weight(samples, i, false) * RP_NS_PER_MS +
-				 rp_sample_weight(samples, i, true);
+		if (name != RP_NONE)
+			rp_table_at(&weights, name)->key +=
+				rp_sample_weight(samples, i, false) * RP_NS_PER_MS +
+				rp_sample_weight(samples, i, true);
 	}
-	if (rp_table_count(&weights) <= most + 1) {
-		rc = 0;
+	if (!rc)
+		rc = rp_table_sort(&weights, err);
+
+	/* One beyond the limit may be the merged group itself. */
+	if (rc || !rp_table_at(&weights, names - most - 2)->key)
 		goto out;
-	}
-	for (uint32_t i = 0; i < rp_table_count(&weights); i++) {
-		struct rp_pair *pair = rp_table_at(&weights, i);
-
-		*pair = (struct rp_pair){ pair->value, pair->key };
-	}
+	for (uint32_t i = names - most; i < names; i++)
+		kept[rp_table_at(&weights, i)->value] = true;
 	merged = rp_names_put(&samples->names, RP_MERGED, strlen(RP_MERGED), err);
-	if (merged == RP_NONE || rp_table_sort(&weights, err))
-		goto out;
-	values = rp_alloc_indexes(rp_names_count(&samples->names), err);
-	relabel = values ? rp_labels_copy(samples, err) : NULL;
-	if (!relabel)
-		goto out;
-	for (uint32_t i = rp_table_count(&weights) - most; i < rp_table_count(&weights); i++)
-		if (rp_table_at(&weights, i)->value != RP_NONE)
-			values[rp_table_at(&weights, i)->value] = 0;
 	for (uint32_t i = 0; i < rp_labels_count(samples); i++)
-		if (relabel[i].of[label] != RP_NONE && values[relabel[i].of[label]] == RP_NONE)
+		if (relabel[i].of[label] != RP_NONE && !kept[relabel[i].of[label]])
 			relabel[i].of[label] = merged;
-	rc = rp_samples_relabel(samples, relabel, err);
+	rc = merged == RP_NONE ? -1 : rp_samples_relabel(samples, relabel, err);
 out:
 	rp_table_free(&weights);
-	free(values);
+	free(kept);
 	free(relabel);
 	return rc;
 }
@@ -239,7 +233,7 @@ int rp_samples_limit(struct rp_samples *samples, struct rp_error *err)
 	};
 
 	for (enum rp_label label = 0; label < RP_TEXT_LABELS; label++)
-		if (rp_names_count(&samples->names) > most[label] &&
+		if (rp_names_count(&samples->names) > most[label] + 1 &&
 		    merge_smallest(samples, label, most[label], err))
 			return -1;
 	return 0;

@@ -60,21 +60,12 @@ struct rp_labels *rp_slices_unite(struct rp_profile *sum, const struct rp_profil
 	return move_slices(other, &both, err);
 }
 
-/* Appends a UTC clock time. Hundredths are needed only to tell short slices apart. */
-static void add_clock(char *name, size_t size, uint64_t ns, bool with_date, bool hundredths)
+/* Cuts a clock time out of a date. Hundredths are needed only to tell short slices apart. */
+static const char *clock_of(char *date, uint64_t ns, bool with_day, bool hundredths)
 {
-	const uint64_t rounded = ns + (hundredths ? NS_PER_HUNDREDTH : RP_NS_PER_SECOND) / 2;
-	const time_t seconds = (time_t)(rounded / RP_NS_PER_SECOND);
-	size_t used = strlen(name);
-	struct tm date = { 0 };
-
-	gmtime_r(&seconds, &date);
-	if (with_date)
-		used += strftime(name + used, size - used, "%Y-%m-%dT", &date);
-	used += strftime(name + used, size - used, "%H:%M:%S", &date);
-	if (hundredths)
-		snprintf(name + used, size - used, ".%02u",
-			 (unsigned int)(rounded % RP_NS_PER_SECOND / NS_PER_HUNDREDTH));
+	rp_format_date(date, ns + (hundredths ? NS_PER_HUNDREDTH : RP_NS_PER_SECOND) / 2);
+	date[strlen("2000-01-01T00:00:00") + (hundredths ? strlen(".00") : 0)] = '\0';
+	return with_day ? date : date + strlen("2000-01-01T");
 }
 
 void rp_slice_name(const struct rp_origin *origin, uint32_t slice, char *name, size_t size)
@@ -82,17 +73,17 @@ void rp_slice_name(const struct rp_origin *origin, uint32_t slice, char *name, s
 	const uint64_t from = slice * origin->slice_ns, to = from + origin->slice_ns;
 	const uint64_t length = origin->slices * origin->slice_ns;
 	const bool hundredths = origin->slice_ns < 100 * RP_NS_PER_SECOND;
+	char first[RP_DATE_SIZE], last[RP_DATE_SIZE];
 
 	/* A recording's start moves as its oldest intervals are removed, and a clock's does not. */
 	if (length <= LONGEST_BY_SECONDS && origin->series == RP_NOT_KNOWN) {
 		snprintf(name, size, "%.2f-%.2f", (double)from / 1e9, (double)to / 1e9);
 		return;
 	}
-	*name = '\0';
-	add_clock(name, size, origin->slices_from_ns + from, length >= NS_PER_DAY, hundredths);
-	snprintf(name + strlen(name), size - strlen(name), "-");
-	add_clock(name, size, origin->slices_from_ns + to, origin->slice_ns >= NS_PER_DAY,
-		  hundredths);
+	snprintf(name, size, "%s-%s",
+		 clock_of(first, origin->slices_from_ns + from, length >= NS_PER_DAY, hundredths),
+		 clock_of(last, origin->slices_from_ns + to, origin->slice_ns >= NS_PER_DAY,
+			  hundredths));
 }
 
 /* strtod() would take the locale's decimal point, signs and exponents. */

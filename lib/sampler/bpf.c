@@ -44,13 +44,9 @@ static int add_program(struct rp_table *table, uint32_t id, struct rp_error *err
 		return 0;
 	syscall(SYS_bpf, BPF_OBJ_GET_INFO_BY_FD, &request, sizeof(request));
 	close((int)fd);
-	for (size_t i = 0; i < MOST_FUNCTIONS && addresses[i] && sizes[i]; i++) {
-		struct rp_pair *function = rp_table_get(table, addresses[i], err);
-
-		if (!function)
+	for (size_t i = 0; i < MOST_FUNCTIONS && addresses[i] && sizes[i]; i++)
+		if (rp_table_set(table, addresses[i], sizes[i], err))
 			return -1;
-		function->value = sizes[i];
-	}
 	return 0;
 }
 

@@ -13,13 +13,8 @@
 int rp_cgroups_add(struct rp_cgroups *cgroups, uint64_t id, const char *path, struct rp_error *err)
 {
 	const uint32_t name = rp_names_put(&cgroups->paths, path, strnlen(path, RP_NAME_MAX), err);
-	struct rp_pair *pair =
-		name == RP_NONE ? NULL : rp_table_get(&cgroups->ids, rp_low(id), err);
 
-	if (!pair)
-		return -1;
-	pair->value = name;
-	return 0;
+	return name == RP_NONE ? -1 : rp_table_set(&cgroups->ids, rp_low(id), name, err);
 }
 
 /* Adds a cgroup and those below it. The path begins with the mount point, of `mount` bytes. */

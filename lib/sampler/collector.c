@@ -11,8 +11,18 @@
 #define FOREIGN_TID (UINT32_MAX - 1)
 #define IDLE_TID 0
 
-void rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address)
+static int add_made_up(struct rp_collector *collector, const char *name, uint64_t address,
+		       struct rp_error *err)
 {
+	const struct rp_symbol symbol = { .name = name, .address = address, .size = 1 };
+
+	return rp_space_add_generated(&collector->space, name, &symbol, err);
+}
+
+int rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address,
+		      struct rp_error *err)
+{
+	collector->most_entries = RP_DEPTH_MAX;
 	collector->space.core = core;
 	collector->space.core_address = address;
 	collector->most_stacks = RP_MOST_STACKS;
@@ -22,6 +32,9 @@ void rp_collector_init(struct rp_collector *collector, const struct rp_map *core
 	collector->origin.source = RP_SOURCE_SAMPLER;
 	collector->origin.mode = RP_MODE_CPU;
 	rp_kernel_ranges_find(&collector->ranges, core);
+	if (add_made_up(collector, RP_PREEMPTED, RP_PREEMPTED_ADDRESS, err))
+		return -1;
+	return add_made_up(collector, RP_TRUNCATED, RP_TRUNCATED_ADDRESS, err);
 }
 
 static bool passes_through(const struct rp_collector *collector, const struct rp_callchain *chain,
@@ -68,8 +81,7 @@ static int add_tick(struct rp_collector *collector, const struct rp_record *reco
 	if (thread->ended)
 		rp_thread_end(&collector->threads, thread);
 	rp_thread_set_cgroup(thread, record->cgroup);
-	labels.of[RP_LABEL_SLICE] =
-		(uint32_t)((record->time - collector->start.time) / collector->slice_ns);
+	labels.of[RP_LABEL_SLICE] = (uint32_t)collector->slice;
 	frame = rp_stack_add(collector, chain->addresses, chain->depth, record->time, err);
 	if (frame == RP_NONE || rp_stack_label(collector, thread, &labels, err))
 		return -1;
@@ -337,7 +349,8 @@ struct rp_profile *rp_collector_take(struct rp_collector *collector, const struc
 	    rp_waits_flush(collector, end->time, false, err) ||
 	    rp_stack_compact(collector, end->time, true, err))
 		goto fail;
-	rp_table_free(&collector->leaves);
+	memset(collector->cache, 0, sizeof(collector->cache));
+	rp_table_free(&collector->recent);
 	if (rp_space_export(&collector->space, &collector->samples, profile, err))
 		goto fail;
 	profile->ranges = collector->ranges;
@@ -359,7 +372,7 @@ void rp_collector_free(struct rp_collector *collector)
 {
 	rp_space_free(&collector->space);
 	rp_samples_clear(&collector->samples);
-	rp_table_free(&collector->leaves);
+	rp_table_free(&collector->recent);
 	rp_table_free(&collector->renamed);
 	rp_threads_free(&collector->threads);
 	rp_cgroups_free(&collector->cgroups);

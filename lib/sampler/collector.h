@@ -10,6 +10,12 @@
 /* Past so many frames and rows together, a stack that is new is counted by its leaf alone. */
 #define RP_MOST_STACKS ((uint32_t)4 << 20)
 
+/* The addresses of the made-up functions. No code can be there. */
+enum {
+	RP_PREEMPTED_ADDRESS = 1,
+	RP_TRUNCATED_ADDRESS,
+};
+
 /* The end of a gap in the switches, until the drain that has found it is over. */
 #define RP_GAP_IS_OPEN UINT64_MAX
 
@@ -19,6 +25,13 @@ struct rp_counters {
 	uint64_t own; /* of the reading of symbols */
 	uint64_t lost, throttled, shortened;
 	uint64_t switches, lost_switches, wait_gap_ns;
+};
+
+#define RP_CACHED_FRAMES 4096
+
+struct rp_cached_frame {
+	uint64_t hash; /* of its position and those of all its callers */
+	uint32_t frame;
 };
 
 /* What the kernel has counted since the start. */
@@ -44,6 +57,7 @@ struct rp_collector {
 	struct rp_charges charges;
 
 	uint32_t most_stacks;
+	uint32_t most_entries; /* in a callchain, at which the kernel stops unwinding */
 	uint64_t timer_tick_ns;
 	bool sees_all_pids; /* otherwise a task of another namespace has the idle task's pid, 0 */
 	bool has_cgroups;
@@ -52,7 +66,9 @@ struct rp_collector {
 	/* The current interval. */
 	struct rp_totals start;
 	struct rp_samples samples;
-	struct rp_table leaves;	 /* key: the hash of a stack's positions; value: its leaf frame */
+	struct rp_cached_frame cache[RP_CACHED_FRAMES];
+	struct rp_table recent; /* the rows that this slice has added to; value: the row */
+	uint64_t slice;
 	struct rp_table renamed; /* key: a process's label before an exec; value: that after it */
 	struct rp_counters counters;
 	uint64_t slice_ns;
@@ -76,7 +92,8 @@ struct rp_collector {
 /* collector.c */
 
 /* The collector has to be all zeroes before. The core's text is at this address. */
-void rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address);
+int rp_collector_init(struct rp_collector *collector, const struct rp_map *core, uint64_t address,
+		      struct rp_error *err);
 
 /* Takes in one record. It is a visitor for rp_rings_read(), whose user is the collector. */
 int rp_collect(void *user, const struct rp_record *record, struct rp_error *err);
@@ -111,14 +128,17 @@ uint32_t rp_stack_row(struct rp_collector *collector, uint32_t frame,
 int rp_stack_rename(struct rp_collector *collector, struct rp_thread *thread, const char *name,
 		    struct rp_error *err);
 
-/* Merges slices and labels, if that is needed for a sample at this time or `always` is set. */
+/*
+ * Moves on to the slice of this time. Merges slices and labels, if that is needed or `always` is
+ * set.
+ */
 int rp_stack_compact(struct rp_collector *collector, uint64_t time, bool always,
 		     struct rp_error *err);
 
 /* waits.c */
 
 /* Makes the collector record waits. It begins in a gap, whose end finds the threads that wait. */
-int rp_waits_begin(struct rp_collector *collector, struct rp_error *err);
+void rp_waits_begin(struct rp_collector *collector);
 
 /* Takes in the sample of a thread that is about to leave its CPU. */
 int rp_wait_sample(struct rp_collector *collector, const struct rp_record *record,

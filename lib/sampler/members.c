@@ -1,5 +1,7 @@
 /* The chosen processes and their descendants, as /proc shows them, and the time charged to them. */
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "threads.h"
 
@@ -9,6 +11,9 @@
 static bool read_same_process(uint32_t pid, uint64_t alive_at, uint64_t now,
 			      struct rp_proc_stat *stat)
 {
+	/* After a fork storm most have gone, which this tells much sooner than /proc does. */
+	if (getpgid((pid_t)pid) < 0 && errno == ESRCH)
+		return false;
 	return rp_proc_stat(pid, false, stat) &&
 	       stat->age_ns + HUNDREDTH_NS >= rp_less_by(now, alive_at);
 }

@@ -16,6 +16,7 @@
 #include "module-tracker.h"
 
 #define FIRST_PID_NAMESPACE 0xeffffffc /* its inode, which is the same in every kernel */
+#define USUAL_DEPTH 127		       /* of a callchain at the most; Linux 4.7 made it a setting */
 #define PAUSED_PERIOD 2000000000       /* fits any counter */
 
 /* A ring is drained before samples of this size have filled half of it. */
@@ -252,7 +253,8 @@ static int read_symbols(struct sampler *sampler, const struct rp_source_options 
 	if (rp_map_text_size(source->map) >= RP_NOWHERE)
 		return rp_fail(err, RP_ERROR_INPUT, "%s: its text is over the limit of 4 GiB",
 			       source->map->path);
-	rp_collector_init(&sampler->collector, source->map, address);
+	if (rp_collector_init(&sampler->collector, source->map, address, err))
+		return -1;
 	return rp_tracker_adopt(&sampler->tracker, &sampler->collector.space, source->map, err);
 }
 
@@ -411,6 +413,7 @@ static void describe(struct sampler *sampler, const struct rp_source_options *op
 	else
 		origin->tick_ns = attributes->period;
 	collector->timer_tick_ns = rp_timer_tick_ns();
+	collector->most_entries = (uint32_t)rp_machine_setting("perf_event_max_stack", USUAL_DEPTH);
 	collector->reader = (uint32_t)getpid();
 	collector->has_cgroups = attributes->sample_type & PERF_SAMPLE_CGROUP;
 	collector->sees_all_pids =
@@ -437,8 +440,8 @@ static int prepare(struct sampler *sampler, const struct rp_source_options *opti
 	    read_symbols(sampler, options, err))
 		return -1;
 	describe(sampler, options);
-	if ((options->record & RP_RECORD_WAITS) && rp_waits_begin(collector, err))
-		return -1;
+	if (options->record & RP_RECORD_WAITS)
+		rp_waits_begin(collector);
 	if (collector->has_cgroups && rp_cgroups_scan(&collector->cgroups, err))
 		return -1;
 	if (options->scope == RP_SCOPE_PROCESSES)

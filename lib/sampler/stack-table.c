@@ -15,10 +15,11 @@ void rp_callchain_of(const struct rp_collector *collector, const struct rp_recor
 {
 	const uint64_t *entries = record->words + sizeof(record->sample) / sizeof(*entries);
 	bool interrupted = false;
+	size_t unwound = 0;
 
 	chain->addresses[0] = record->sample.ip;
 	chain->depth = 1;
-	for (size_t i = 0; i < record->sample.depth && chain->depth < RP_DEPTH_MAX; i++) {
+	for (size_t i = 0; i < record->sample.depth && chain->depth < RP_DEPTH_MAX - 1; i++) {
 		const uint64_t entry = entries[i], callee = chain->addresses[chain->depth - 1];
 
 		if (entry >= PERF_FIRST_MARKER) {
@@ -26,8 +27,9 @@ void rp_callchain_of(const struct rp_collector *collector, const struct rp_recor
 			continue;
 		}
 
-		/* The entries begin with the leaf, on s390 twice. powerpc writes 0 for an
-		 * unreliable one. */
+		unwound++;
+
+		/* The leaf comes first, on s390 twice. powerpc writes 0 for an unreliable entry. */
 		if (!entry || (chain->depth == 1 && entry == record->sample.ip))
 			continue;
 		interrupted = interrupted || rp_is_in(collector, RP_RANGE_ENTRY, callee) ||
@@ -35,6 +37,8 @@ void rp_callchain_of(const struct rp_collector *collector, const struct rp_recor
 		chain->addresses[chain->depth++] = entry - !interrupted;
 		interrupted = false;
 	}
+	if (unwound >= collector->most_entries || chain->depth == RP_DEPTH_MAX - 1)
+		chain->addresses[chain->depth++] = RP_TRUNCATED_ADDRESS;
 }
 
 /* Lists the positions, the outermost first. Of unknown callers, only the first in a row is kept. */
@@ -61,32 +65,41 @@ static int locate(struct rp_address_space *space, const uint64_t *addresses, siz
 	return 0;
 }
 
-/* The sampler wakes with cold caches, so a stack that it has seen takes one lookup, by its hash. */
+/*
+ * The sampler wakes with cold caches, and finding each frame through its caller would take most of
+ * its time. So recent frames are cached by the hash of their whole stack.
+ */
 uint32_t rp_stack_add(struct rp_collector *collector, const uint64_t *addresses, size_t depth,
 		      uint64_t time, struct rp_error *err)
 {
-	struct rp_samples *samples = &collector->samples;
-	uint32_t positions[RP_DEPTH_MAX], frame = RP_NONE, known;
-	uint64_t hash = 0;
+	struct rp_table *frames = &collector->samples.frames;
+	const bool is_full = rp_table_count(frames) + rp_table_count(&collector->samples.rows) >=
+			     collector->most_stacks;
+	uint32_t positions[RP_DEPTH_MAX], frame;
+	uint64_t hashes[RP_DEPTH_MAX + 1]; /* of so many of the outermost positions */
+	size_t known;
 
-	if (locate(&collector->space, addresses, &depth, time, positions, err))
+	if (locate(&collector->space, addresses, &depth, time, positions, err) ||
+	    rp_table_reserve(frames, depth, err))
 		return RP_NONE;
+	hashes[0] = 0;
 	for (size_t i = 0; i < depth; i++)
-		hash = rp_hash_add(hash, positions[i] + UINT64_C(1));
-	known = rp_table_find(&collector->leaves, hash);
-	if (known != RP_NONE)
-		return (uint32_t)rp_table_at(&collector->leaves, known)->value;
-	if (rp_table_reserve(&samples->frames, depth, err) ||
-	    rp_table_reserve(&collector->leaves, 1, err))
-		return RP_NONE;
-	if (depth > 1 && rp_table_count(&samples->frames) + rp_table_count(&samples->rows) >=
-				 collector->most_stacks) {
-		collector->counters.shortened++;
-		return rp_table_put(&samples->frames, rp_key(RP_NONE, positions[depth - 1]));
+		hashes[i + 1] = rp_hash_add(hashes[i], positions[i] + UINT64_C(1));
+	known = depth;
+	while (known && collector->cache[hashes[known] % RP_CACHED_FRAMES].hash != hashes[known])
+		known--;
+	frame = known ? collector->cache[hashes[known] % RP_CACHED_FRAMES].frame : RP_NONE;
+	while (known < depth) {
+		const uint64_t key = rp_key(frame, positions[known++]);
+
+		if (is_full && depth > 1 && rp_table_find(frames, key) == RP_NONE) {
+			collector->counters.shortened++;
+			return rp_table_put(frames, rp_key(RP_NONE, positions[depth - 1]));
+		}
+		frame = rp_table_put(frames, key);
+		collector->cache[hashes[known] % RP_CACHED_FRAMES] =
+			(struct rp_cached_frame){ hashes[known], frame };
 	}
-	for (size_t i = 0; i < depth; i++)
-		frame = rp_table_put(&samples->frames, rp_key(frame, positions[i]));
-	rp_table_at(&collector->leaves, rp_table_put(&collector->leaves, hash))->value = frame;
 	return frame;
 }
 
@@ -132,14 +145,23 @@ int rp_stack_label(struct rp_collector *collector, struct rp_thread *thread,
 	return 0;
 }
 
+/*
+ * Nearly all samples are of the current slice, so only its rows are searched. That keeps the index
+ * small. A wait that reaches back into an earlier slice may repeat a row, which does no harm.
+ */
 uint32_t rp_stack_row(struct rp_collector *collector, uint32_t frame,
 		      const struct rp_labels *labels, struct rp_error *err)
 {
+	struct rp_table *rows = &collector->samples.rows;
 	const uint32_t set = rp_labels_put(&collector->samples, labels, err);
+	const uint32_t known = rp_table_find(&collector->recent, rp_key(frame, set));
 
-	if (set == RP_NONE || rp_table_reserve(&collector->samples.rows, 1, err))
+	if (known != RP_NONE)
+		return (uint32_t)rp_table_at(&collector->recent, known)->value;
+	if (set == RP_NONE || rp_table_append(rows, rp_key(frame, set), 0, err) ||
+	    rp_table_set(&collector->recent, rp_key(frame, set), rp_table_count(rows) - 1, err))
 		return RP_NONE;
-	return rp_table_put(&collector->samples.rows, rp_key(frame, set));
+	return rp_table_count(rows) - 1;
 }
 
 int rp_stack_rename(struct rp_collector *collector, struct rp_thread *thread, const char *name,
@@ -155,13 +177,11 @@ int rp_stack_rename(struct rp_collector *collector, struct rp_thread *thread, co
 	if (!has_samples)
 		return 0;
 	new = label_of(collector, thread, RP_LABEL_PROCESS, err);
-	if (new == RP_NONE || rp_table_reserve(&collector->renamed, 2, err))
+	if (new == RP_NONE || rp_table_set(&collector->renamed, old, new, err))
 		return -1;
 
 	/* The newest name leads to itself, so that no chain of names is a loop. */
-	rp_table_at(&collector->renamed, rp_table_put(&collector->renamed, old))->value = new;
-	rp_table_at(&collector->renamed, rp_table_put(&collector->renamed, new))->value = new;
-	return 0;
+	return rp_table_set(&collector->renamed, new, new, err);
 }
 
 static uint32_t newest_name(const struct rp_table *renamed, uint32_t name)
@@ -184,10 +204,15 @@ int rp_stack_compact(struct rp_collector *collector, uint64_t time, bool always,
 		rp_names_count(&samples->names) > collector->merged_size + NAMES_BETWEEN_MERGES;
 	struct rp_labels *labels;
 	unsigned int shift = 0;
+	uint64_t slice;
 	int rc;
 
 	while (elapsed / RP_MOST_SLICES >= collector->slice_ns << shift)
 		shift++;
+	slice = elapsed / (collector->slice_ns << shift);
+	if (slice != collector->slice || shift || has_many_names || always)
+		rp_table_free(&collector->recent);
+	collector->slice = slice;
 	if (!shift && !has_many_names && !(always && rp_table_count(&collector->renamed)))
 		return always ? rp_samples_limit(samples, err) : 0;
 	labels = rp_labels_copy(samples, err);

@@ -112,14 +112,10 @@ static int find_functions(struct search *search, const struct rp_map *map, uint6
 			continue;
 		size = (uint32_t)(rp_map_symbol_end(map, rp_map_locate(map, entry->at)) -
 				  entry->at);
-		if (rp_table_reserve(&search->addresses, 2, err))
+		if (rp_table_set(&search->addresses, rp_key(function, size), address + entry->at,
+				 err) ||
+		    rp_table_set(&search->addresses, rp_key(function, 0), address + entry->at, err))
 			return -1;
-		rp_table_at(&search->addresses,
-			    rp_table_put(&search->addresses, rp_key(function, size)))
-			->value = address + entry->at;
-		rp_table_at(&search->addresses,
-			    rp_table_put(&search->addresses, rp_key(function, 0)))
-			->value = address + entry->at;
 	}
 	return 0;
 }

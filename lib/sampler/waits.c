@@ -9,18 +9,10 @@
 
 #define UNINTERRUPTIBLE 2 /* a bit of the tracepoint's prev_state */
 
-/* A preempted thread needs no stack. It gets a made-up function, where no code can be. */
-#define PREEMPTED_ADDRESS 1
-
-int rp_waits_begin(struct rp_collector *collector, struct rp_error *err)
+void rp_waits_begin(struct rp_collector *collector)
 {
-	const struct rp_symbol preempted = { .name = RP_PREEMPTED,
-					     .address = PREEMPTED_ADDRESS,
-					     .size = 1 };
-
 	collector->origin.switches = 0;
 	collector->wait_gap_to = RP_GAP_IS_OPEN;
-	return rp_space_add_generated(&collector->space, RP_PREEMPTED, &preempted, err);
 }
 
 /* Adds a thread's wait up to this time, with a part in each slice that it spans. */
@@ -42,7 +34,7 @@ static int add_wait(struct rp_collector *collector, struct rp_thread *thread, ui
 	    rp_stack_label(collector, thread, &labels, err))
 		return -1;
 	if (wait->state == RP_STATE_PREEMPTED)
-		frame = rp_stack_add(collector, &(uint64_t){ PREEMPTED_ADDRESS }, 1, time, err);
+		frame = rp_stack_add(collector, &(uint64_t){ RP_PREEMPTED_ADDRESS }, 1, time, err);
 	else
 		frame = rp_stack_add(collector, wait->addresses, wait->depth, wait->since, err);
 	if (frame == RP_NONE)

@@ -15,7 +15,7 @@ installed() {
 holds 'make dist' make -C "$top" dist TARBALL="$PWD/release.tar.gz"
 tar -xzf release.tar.gz
 holds 'the tarball installs' make -C readprofile-*/ install CFLAGS=-O0 PREFIX=/opt/rp DESTDIR="$PWD/stage"
-same 'these files' './opt/rp/bin/readprofile ./opt/rp/include/readprofile.h ./opt/rp/lib/libreadprofile.a ./opt/rp/lib/libreadprofile.so ./opt/rp/lib/libreadprofile.so.2 ./opt/rp/lib/libreadprofile.so.2.1.0 ./opt/rp/lib/pkgconfig/readprofile.pc ./opt/rp/share/bash-completion/completions/readprofile ./opt/rp/share/man/man5/readprofile.5 ./opt/rp/share/man/man8/readprofile.8' "$(installed)"
+same 'these files' './opt/rp/bin/readprofile ./opt/rp/include/readprofile.h ./opt/rp/lib/libreadprofile.a ./opt/rp/lib/libreadprofile.so ./opt/rp/lib/libreadprofile.so.2 ./opt/rp/lib/libreadprofile.so.2.2.0 ./opt/rp/lib/pkgconfig/readprofile.pc ./opt/rp/share/bash-completion/completions/readprofile ./opt/rp/share/man/man5/readprofile.5 ./opt/rp/share/man/man8/readprofile.8' "$(installed)"
 same 'the command runs' "$small_rows" "$(stage/opt/rp/bin/readprofile small 2>err | rows)"
 matches 'the tarball has the demo' "$(make -s -C readprofile-*/ demo CFLAGS=-O0)" '*[[]ext4]*Tasks:*demo.svg*'
 

@@ -19,6 +19,11 @@ mkprofile 16 8 >idle
 matches 'no ticks' "$(readprofile -m small.map idle --top -a)" '0 ticks*    0     0.00  0.00  a*'
 matches '-v adds load and address' "$(readprofile small --format table -v 2>err)" '*LOAD  ADDRESS*0.2143   0x1000  a *'
 
+map irq.map '1000 T _stext' '1000 T _raw_spin_unlock_irqrestore' '1038 T b' '1080 T _etext'
+cp small irq
+matches "a row that has other code's ticks says so" "$(readprofile irq --top 2>err)" \
+	'*_raw_spin_unlock_irqrestore includes what ran before it with interrupts off*'
+
 colours() {
 	"$@" 2>err | grep -c "$escape"
 }

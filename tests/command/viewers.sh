@@ -36,7 +36,7 @@ for capture in run demo; do
 		readprofile $capture --format folded | cut -d';' -f2- | perl "$flamegraph" --minwidth 0 >theirs.svg
 		same "$capture: flamegraph.pl draws the same frames" \
 			"$(tr -d , <theirs.svg | sed -n 's/.*<title>\([^ ]*\) (\([0-9]*\) samples.*/\1 \2/p' | sort | cksum)" \
-			"$(readprofile $capture --format flame | sed -n 's/.*<title>\([^ ]*\) [^(]*(\([0-9]*\) ticks.*/\1 \2/p' | sort | cksum)"
+			"$(readprofile $capture --format flame | sed -n 's/.*<title>\([^ ]*\) [^(]*(\([0-9]*\) tick.*/\1 \2/p' | sort | cksum)"
 	fi
 done
 

@@ -14,13 +14,14 @@ static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *m
 	const struct rp_totals end = { .time = 1000 * RP_NS_PER_SECOND };
 	struct rp_profile *profile;
 
-	rp_collector_init(collector, map, rp_map_start(map));
+	if (rp_collector_init(collector, map, rp_map_start(map), &err))
+		abort();
+	collector->most_entries = 8;
 	collector->most_stacks = 40;
 	collector->origin.tick_ns = 1;
 	collector->timer_tick_ns = 4;
 	collector->now = end.time;
-	if (rp_waits_begin(collector, &err))
-		abort();
+	rp_waits_begin(collector);
 	collector->wait_gap_to = 0;
 	if (rp_space_add(&collector->space, map->modules[0], NULL, 0, &err) ||
 	    rp_rings_read(rings, end.time, rp_collect, collector, &err) ||

@@ -14,6 +14,19 @@ static int count_primary(void *sum, const struct rp_row *row, const struct rp_bi
 	return 0;
 }
 
+/* Shows a report to nobody. */
+static void show(const struct format *format, const struct rp_report *report,
+		 const struct style *style)
+{
+	struct rp_error err;
+	struct sink sink;
+
+	sink_init(&sink, fopen("/dev/null", "we"));
+	if (!sink.stream || format->show(report, style, &sink, &err))
+		abort();
+	fclose(sink.stream);
+}
+
 static void show_everything(const struct rp_report *report, bool variant)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
@@ -28,27 +41,18 @@ static void show_everything(const struct rp_report *report, bool variant)
 		.utf8 = variant,
 		.width = variant ? 40 : 0,
 	};
-	FILE *nowhere = fopen("/dev/null", "we");
-	struct rp_error err;
-	struct sink sink;
 
-	if (!nowhere)
-		abort();
-	sink_init(&sink, nowhere);
 	for (size_t i = 0; formats[i]; i++)
-		if (!(needed & ~formats[i]->features) &&
-		    formats[i]->show(report, &style, &sink, &err))
-			abort();
-	if (!needed && annotation_format.show(report, &style, &sink, &err))
-		abort();
+		if (!(needed & ~formats[i]->features))
+			show(formats[i], report, &style);
+	if (needed)
+		return;
+	show(&annotation_format, report, &style);
 	style.focus = "a";
-	for (size_t i = 0; !needed && formats[i]; i++)
-		if ((formats[i]->features & CAN_FOCUS) &&
-		    formats[i]->show(report, &style, &sink, &err))
-			abort();
-	if (!needed && callers_format.show(report, &style, &sink, &err))
-		abort();
-	fclose(nowhere);
+	for (size_t i = 0; formats[i]; i++)
+		if (formats[i]->features & CAN_FOCUS)
+			show(formats[i], report, &style);
+	show(&callers_format, report, &style);
 }
 
 void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
@@ -77,23 +81,17 @@ void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
 /* A profile may lack a kind of label, and then has no such report. */
 void fuzz_groups(const struct rp_profile *profile)
 {
-	FILE *nowhere = fopen("/dev/null", "we");
 	struct rp_error err;
-	struct sink sink;
 
-	if (!nowhere)
-		abort();
-	sink_init(&sink, nowhere);
 	for (enum rp_by by = RP_BY_TASK; rp_by_name(by); by++) {
 		struct rp_report *report =
 			rp_report_new(NULL, profile, &(struct rp_options){ .by = by }, &err);
 
-		if (report && table_format.show(report, &(struct style){ 0 }, &sink, &err))
-			abort();
+		if (report)
+			show(&table_format, report, &(struct style){ 0 });
 		rp_report_free(report);
 	}
 	rp_profile_free(rp_profile_select_group(profile, RP_BY_TASK, "dd", &err));
-	fclose(nowhere);
 }
 
 void fuzz_saving(const struct rp_profile *profile)

@@ -40,6 +40,10 @@ holds 'threads that are born while --pid starts' test "$(readprofile -J --pid $!
 same 'and nothing of other processes' jobs "$(readprofile --by task --format csv --pid $! --run busy fork 1 | sed 1d | cut -d, -f1 | grep -v exited)"
 kill $!
 
+echo 3 >/proc/sys/kernel/perf_event_max_stack
+matches 'stacks that the kernel has cut say so' "$(readprofile --by entry --top=1 --format csv --run busy threads 0.5)" '*[*]truncated[*],*'
+echo 127 >/proc/sys/kernel/perf_event_max_stack
+
 readprofile -J --run busy threads 2 >report
 near "the machine's times add up to CPUs times seconds" 0.1 "$(awk "BEGIN { print 2 * $(member seconds <report) }")" \
 	"$(for part in kernel user idle steal guest unaccounted; do member $part <report; done | awk '{ sum += $1 } END { print sum }')"

@@ -19,7 +19,8 @@ struct rig *set_up(size_t rings, uint32_t size, uint64_t position)
 	rig->map = must(map_from(symbols, strlen(symbols), RP_MODULES, &err), &err);
 	rig->rings = make_rings(rings, size, position);
 	rig->ring = rig->rings->items;
-	rp_collector_init(&rig->collector, rig->map, AT(0x1000));
+	if (rp_collector_init(&rig->collector, rig->map, AT(0x1000), &err))
+		must(NULL, &err);
 	rig->collector.sees_all_pids = true;
 	rig->collector.reader = 99;
 	return rig;

@@ -61,6 +61,14 @@ static void test_chains(void)
 	       "t;next;*unknown*;leaf 1\nt;next;asm_interrupt;handle_softirqs 1\n");
 
 	rig = set_up(1, 4096, 0);
+	rig->collector.most_entries = 3;
+	write_comm(rig->ring, 1, 7, "t");
+	write_sample(rig->ring, 2, 7, CHAIN(AT(0x1610), AT(0x1210)));
+	write_sample(rig->ring, 3, 7, CHAIN(AT(0x1610), AT(0x1210), AT(0x1310)));
+	expect(rig, "a chain at the kernel's limit says that its outer callers are lacking",
+	       "t;*truncated*;panic;next;leaf 1\nt;next;leaf 1\n");
+
+	rig = set_up(1, 4096, 0);
 	write_sample(rig->ring, 1, 0, CHAIN(AT(0x1610), AT(0x1410)));
 	write_sample(rig->ring, 2, 0, CHAIN(AT(0x1510), AT(0x1410)));
 	write_sample(rig->ring, 3, 7, CHAIN(0));

@@ -7,12 +7,10 @@
 static struct rig *set_up_waits(void)
 {
 	struct rig *rig = set_up(3, 4096, 0);
-	struct rp_error err;
 
 	rig->ring[1].of_switches = rig->ring[2].of_switches = true;
 	rig->collector.origin.tick_ns = MS;
-	if (rp_waits_begin(&rig->collector, &err))
-		must(NULL, &err);
+	rp_waits_begin(&rig->collector);
 	rig->collector.wait_gap_to = 0;
 	write_comm(rig->ring, 1, 7, "t");
 	return rig;
