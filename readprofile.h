@@ -673,6 +673,7 @@ enum rp_graph_extra {
 	RP_GRAPH_GROUPS = 1 << 0,     /* their group of each kind */
 	RP_GRAPH_BOTH_VIEWS = 1 << 1, /* both CPU samples and waits, whichever the profile shows */
 	RP_GRAPH_VANISHED = 1 << 2, /* a diff's tree has the paths that are gone, at their weight */
+	RP_GRAPH_ONLY_NAMED = 1 << 3, /* saves time: drops the stacks that lack the options' name */
 };
 
 struct rp_graph_options {

@@ -64,8 +64,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		struct rp_error *err)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
-	struct rp_graph *graph = filtered_graph(
-		report, style, (struct rp_graph_options){ .omit = ONLY_THE_CALLS }, err);
+	struct rp_graph *graph = neighbours_graph(report, style, err);
 	const struct list list = { .style = style, .sink = sink, .summary = summary };
 	struct rp_function focus;
 	char label[LABEL_SIZE];

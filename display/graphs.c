@@ -11,6 +11,15 @@ struct rp_graph *filtered_graph(const struct rp_report *report, const struct sty
 	return rp_graph_new(report, &options, err);
 }
 
+struct rp_graph *neighbours_graph(const struct rp_report *report, const struct style *style,
+				  struct rp_error *err)
+{
+	const struct rp_graph_options options = { .omit = RP_GRAPH_STACKS | RP_GRAPH_TREE,
+						  .extras = RP_GRAPH_ONLY_NAMED };
+
+	return filtered_graph(report, style, options, err);
+}
+
 struct neighbour_walk {
 	const struct rp_function *focus;
 	enum direction direction;

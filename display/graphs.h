@@ -6,11 +6,14 @@
 
 /* For rp_graph_options.omit. */
 #define ONLY_THE_TREE (RP_GRAPH_STACKS | RP_GRAPH_CALLS)
-#define ONLY_THE_CALLS (RP_GRAPH_STACKS | RP_GRAPH_TREE)
 
 /* The graph of the stacks that pass the style's filters. */
 struct rp_graph *filtered_graph(const struct rp_report *report, const struct style *style,
 				struct rp_graph_options options, struct rp_error *err);
+
+/* The graph that has the callers and callees of the function in focus. */
+struct rp_graph *neighbours_graph(const struct rp_report *report, const struct style *style,
+				  struct rp_error *err);
 
 enum direction {
 	CALLERS,

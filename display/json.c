@@ -164,8 +164,7 @@ static void put_neighbour(void *user, const struct neighbour *neighbour)
 static int show_callers(const struct rp_report *report, struct json *json, struct rp_error *err)
 {
 	struct sink *sink = json->sink;
-	struct rp_graph *graph = filtered_graph(
-		report, json->style, (struct rp_graph_options){ .omit = ONLY_THE_CALLS }, err);
+	struct rp_graph *graph = neighbours_graph(report, json->style, err);
 	struct rp_function focus;
 
 	if (!graph)

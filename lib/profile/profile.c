@@ -66,13 +66,13 @@ uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_err
 	const struct rp_samples *samples = profile->samples;
 	const struct rp_map *map = profile->symbols;
 	uint32_t *known = rp_alloc_indexes(map->count + 1, err); /* the role of each symbol */
-	uint32_t *owners = known ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : NULL;
+	uint32_t *owners = known ? rp_samples_symbols(samples, map, err) : NULL;
 	struct rp_roles roles;
 
+	/* Each frame's symbol is replaced with its owner. */
 	rp_roles_init(&roles, map, &profile->ranges);
 	for (uint32_t i = 0; owners && i < rp_table_count(&samples->frames); i++) {
-		const size_t symbol = rp_map_cover(map, rp_frame_position(samples, i));
-		const uint32_t caller = rp_frame_caller(samples, i);
+		const uint32_t symbol = owners[i], caller = rp_frame_caller(samples, i);
 
 		if (known[symbol] == RP_NONE)
 			known[symbol] = rp_role_of(&roles, symbol, NULL);

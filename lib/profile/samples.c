@@ -26,6 +26,42 @@ struct rp_labels *rp_labels_copy(const struct rp_samples *samples, struct rp_err
 	return copy;
 }
 
+/* A table of the symbol at each of some evenly spaced positions leaves only a few to search. */
+uint32_t *rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
+			     struct rp_error *err)
+{
+	const uint32_t frames = rp_table_count(&samples->frames), count = (uint32_t)map->count;
+	const uint64_t end = rp_min(rp_map_end(map), RP_NOWHERE);
+	uint32_t *ends, *firsts, *symbols;
+	unsigned int shift = 0;
+
+	while (end >> shift > rp_min(frames, 16 * (uint64_t)count))
+		shift++;
+	ends = rp_alloc(count + (size_t)(end >> shift) + 1, sizeof(*ends), err);
+	symbols = ends ? rp_alloc_block((frames + 1) * sizeof(*symbols), err) : NULL;
+	if (!symbols)
+		goto out;
+	for (uint32_t i = 0; i < count; i++)
+		ends[i] = (uint32_t)rp_min(rp_map_symbol_end(map, i), end);
+
+	/* The first symbol that ends above a position is the only one that can cover it. */
+	firsts = ends + count;
+	for (uint32_t i = 0, symbol = 0; i <= end >> shift; firsts[i++] = symbol)
+		while (symbol < count && ends[symbol] <= (uint64_t)i << shift)
+			symbol++;
+	for (uint32_t i = 0; i < frames; i++) {
+		const uint32_t position = rp_frame_position(samples, i);
+		uint32_t symbol = firsts[rp_min(position, end) >> shift];
+
+		while (symbol < count && ends[symbol] <= position)
+			symbol++;
+		symbols[i] = symbol < count && position >= map->symbols[symbol].at ? symbol : count;
+	}
+out:
+	free(ends);
+	return symbols;
+}
+
 static uint32_t moved(struct rp_moves moves, uint32_t position)
 {
 	const struct rp_move *move = moves.items;

@@ -1,6 +1,7 @@
 /* Grouping samples by their way into the kernel: a call, a fault, an interrupt or a thread. */
 #include <stdlib.h>
 
+#include "lib/map/roles.h"
 #include "stacks.h"
 
 /* How far the frames from the outermost to one frame have settled the entry. */

@@ -41,9 +41,11 @@ int rp_graph_of_report(struct rp_graph *graph, const struct rp_report *report,
 static inline int rp_graph_resolve(const struct rp_graph *graph, struct rp_stacks *stacks,
 				   const struct rp_subject *subject, struct rp_error *err)
 {
-	const struct rp_options filter = { .include = graph->options.through,
-					   .exclude = graph->options.avoid };
+	struct rp_options filter = { .include = graph->options.through,
+				     .exclude = graph->options.avoid };
 
+	if (graph->options.extras & RP_GRAPH_ONLY_NAMED)
+		filter.name = graph->options.name;
 	if (rp_stacks_resolve(stacks, subject, err))
 		return -1;
 	return rp_stacks_filter(stacks, &filter, err);

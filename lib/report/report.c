@@ -2,17 +2,16 @@
 #include <stdlib.h>
 
 #include "call-tree.h"
+#include "lib/map/roles.h"
 
 struct ordering {
 	const struct rp_report *report;
 	enum rp_sort sort;
 };
 
-/* Plain idling, as in poll, ranks below all other waits. */
 static bool is_idling(const struct rp_report *report, const struct rp_claim *claim)
 {
-	return report->subject.waits && !report->summary.by &&
-	       rp_role_of(&report->roles, claim->symbol, NULL) == RP_ROLE_IDLING;
+	return report->subject.waits && report->subject.waits[claim->symbol].idling;
 }
 
 static int compare_claims(const void *left, const void *right, void *context)
@@ -47,8 +46,8 @@ static void sort_rows(struct rp_report *report, enum rp_sort sort)
 }
 
 /* Finds each row's main caller: by the ticks that end in the row, or by all that pass through. */
-static int find_callers(struct rp_report *report, const struct rp_tree *tree, bool by_inclusive,
-			struct rp_error *err)
+static int find_callers(struct rp_report *report, const struct rp_tree *tree,
+			const struct rp_roles *roles, bool by_inclusive, struct rp_error *err)
 {
 	const uint32_t symbols = rp_special(report->subject.map, RP_SPECIALS);
 	bool *is_row = rp_report_rows(report, err);
@@ -57,7 +56,7 @@ static int find_callers(struct rp_report *report, const struct rp_tree *tree, bo
 
 	for (uint32_t i = 0; is_plumbing && i < symbols; i++)
 		is_plumbing[i] = report->costs[i].inclusive > report->costs[i].own &&
-				 rp_role_of(&report->roles, i, NULL) == RP_ROLE_PLUMBING;
+				 rp_role_of(roles, i, NULL) == RP_ROLE_PLUMBING;
 	if (is_plumbing && rp_tree_calls(tree, symbols, is_row, is_plumbing, &edges, err) == 0)
 		report->callers = rp_alloc(symbols, sizeof(*report->callers), err);
 	for (size_t i = 0; report->callers && i < edges.used / sizeof(struct rp_edge); i++) {
@@ -82,6 +81,7 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 	const bool by_inclusive = options->sort == RP_SORT_INCLUSIVE;
 	struct rp_subject *subject = &report->subject;
 	struct rp_tree tree = { 0 };
+	struct rp_roles roles;
 	int rc = -1;
 
 	subject->map = rp_profile_view(subject->profile, map, &subject->made_map, err);
@@ -90,9 +90,12 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 		goto out;
 	if (subject->profile->samples && (by_inclusive || subject->profile->origin.shows_waits ||
 					  !(options->flags & RP_NO_INCLUSIVE))) {
-		rp_roles_init(&report->roles, subject->map, &subject->profile->ranges);
 		if (rp_tree_of(&tree, subject, NULL, err))
 			goto out;
+		rp_roles_init(&roles, subject->map, &subject->profile->ranges);
+		for (size_t i = 0; subject->waits && i < subject->map->count; i++)
+			subject->waits[i].idling = subject->waits[i].longest_ns &&
+						   rp_role_of(&roles, i, NULL) == RP_ROLE_IDLING;
 		report->costs = rp_tree_costs(&tree, subject->map->count + RP_SPECIALS, err);
 		if (!report->costs)
 			goto out;
@@ -107,7 +110,7 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 	sort_rows(report, options->sort);
 	rc = 0;
 	if (report->costs && !(options->flags & (RP_NO_INCLUSIVE | RP_NO_CALLERS)))
-		rc = find_callers(report, &tree, by_inclusive, err);
+		rc = find_callers(report, &tree, &roles, by_inclusive, err);
 out:
 	rp_tree_free(&tree);
 	return rc;

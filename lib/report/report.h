@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "lib/map/roles.h"
 #include "lib/profile/profile.h"
 
 /* A symbol's part in one bin. With no owners, the bin goes elsewhere. */
@@ -26,6 +25,7 @@ struct rp_claim {
 struct rp_waits {
 	uint64_t count, longest_ns;
 	uint64_t state_ns[RP_STATE_WAITING + 1];
+	bool idling; /* it waits for nothing in particular, and so ranks below all others */
 };
 
 /* What stands out in a slice of time. Each is an index into the subject's names, or RP_NONE. */
@@ -68,7 +68,6 @@ struct rp_report {
 
 	/* Only a plain report has these. */
 	struct rp_subject subject;
-	struct rp_roles roles;	 /* set if there are costs */
 	struct rp_claim *claims; /* summary.rows of them */
 	struct rp_cost *costs;	 /* for each symbol; NULL if they were not computed */
 	struct rp_pair *callers; /* for each symbol its main caller and that one's ticks, or NULL */

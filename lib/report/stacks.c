@@ -38,40 +38,17 @@ void rp_stacks_copy_rows(struct rp_stacks *stacks)
 	stacks->in_table = 0;
 }
 
-/* A table of the symbol at each of some evenly spaced positions leaves only a few to search. */
 static int resolve_frames(struct rp_stacks *stacks, struct rp_error *err)
 {
-	const struct rp_map *map = stacks->map;
-	const uint32_t frames = rp_table_count(&stacks->table->frames);
-	const uint64_t end = rp_min(rp_map_end(map), RP_NOWHERE);
-	unsigned int shift = 0;
-	uint32_t *firsts, *ends;
+	uint32_t *symbols = rp_samples_symbols(stacks->table, stacks->map, err);
 
-	while (end >> shift > rp_min(frames, 16 * map->count))
-		shift++;
-	ends = rp_alloc(map->count + (size_t)(end >> shift) + 1, sizeof(*ends), err);
-	if (!ends)
+	_Static_assert(RP_SPECIAL_UNKNOWN == 0, "it is what a frame without a symbol gets");
+	if (!symbols)
 		return -1;
-	firsts = ends + map->count;
-	for (size_t i = 0; i < map->count; i++)
-		ends[i] = (uint32_t)rp_min(rp_map_symbol_end(map, i), end);
-
-	/* The first symbol that ends above a position is the only one that can cover it. */
-	for (uint32_t i = 0, symbol = 0; i <= end >> shift; firsts[i++] = symbol)
-		while (symbol < map->count && ends[symbol] <= (uint64_t)i << shift)
-			symbol++;
-	for (uint32_t i = 0; i < frames; i++) {
-		const uint32_t position = rp_frame_position(stacks->table, i);
-		uint32_t symbol = firsts[rp_min(position, end) >> shift];
-
-		while (symbol < map->count && ends[symbol] <= position)
-			symbol++;
-		if (symbol == map->count || position < map->symbols[symbol].at)
-			symbol = rp_special(map, RP_SPECIAL_UNKNOWN);
+	for (uint32_t i = 0; i < rp_table_count(&stacks->table->frames); i++)
 		stacks->frames[i] =
-			(struct rp_resolved_frame){ rp_frame_caller(stacks->table, i), symbol };
-	}
-	free(ends);
+			(struct rp_resolved_frame){ rp_frame_caller(stacks->table, i), symbols[i] };
+	free(symbols);
 	return 0;
 }
 

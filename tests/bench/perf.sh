@@ -110,7 +110,8 @@ END
 [ $place = native ] || mount -t tracefs tracefs /sys/kernel/tracing
 for _ in 1 2 3 4 5; do
 	pingpong plain env
-	pingpong switch $ours --waits --save scratch $scope --run
+	pingpong switch $ours --waits $scope --run
+	pingpong switch.saved $ours --waits --save scratch $scope --run
 	pingpong switch.perf $switches -o scratch.data
 	[ $place = guest ] || continue
 	pingpong switch.bpf sh beside offcputime --
@@ -121,6 +122,7 @@ extra() {
 	echo "$(median "$1" 1) - $(median plain 1)"
 }
 row 'What waits add to a switch' us "$(extra switch)" "$(extra switch.perf)"
+row 'The same with --save, which takes all ticks too' us "$(extra switch.saved)" "$(extra switch.perf)"
 if [ $place = guest ]; then
 	row 'The same, beside offcputime' us "$(extra switch)" "$(extra switch.bpf)"
 	row 'The same, beside offcputime --state 2' us "$(extra switch)" "$(extra switch.state)"
@@ -135,6 +137,13 @@ if [ $place = guest ]; then
 	done
 	row 'CPU time of the recorder, for ten intervals of a fork storm' ms "$(median recorder 2)" "$(median recorder.perf 2)"
 	row 'Peak memory for that' MiB "$(median recorder 3)" "$(median recorder.perf 3)"
+
+	busy fork 1000 &
+	for count in 100 1000; do
+		measure long$count $ours --watch=0.1 --count $count --keep 50 --frequency 97 --save night
+	done
+	kill $!
+	row 'Peak memory for 1,000 intervals of it, beside 100' MiB "$(median long1000 3)" "$(median long100 3)"
 	exit
 fi
 

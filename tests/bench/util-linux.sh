@@ -1,6 +1,6 @@
 #!/bin/sh
 # Times readprofile beside util-linux and beside plain reading, and prints tables in Markdown.
-#   classic.sh [captures|reports|all-reports|sums|sizes|library|vmlinux]...
+#   util-linux.sh [captures|reports|all-reports|sums|sizes|library|vmlinux]...
 # CAPTURES is a folder of captures, as for the tests; without it the demo's is the only one.
 # VMLINUX is the vmlinux of the main capture, which is amd64-6.12-p2 if there is one.
 # shellcheck disable=SC2086 # options and commands are several words

@@ -12,6 +12,9 @@ enum step {
 	WALK,
 	GRAPH,
 	DIFF,
+	GROUPS,
+	SELECT,
+	WAITS,
 	STEPS
 };
 
@@ -39,6 +42,25 @@ static int add_bin(void *sum, const struct rp_row *row, const struct rp_bin *bin
 	return 0;
 }
 
+/* A step that the profile has no labels or waits for takes no time. */
+static void time_labels(struct watch *watch, struct rp_profile *profile)
+{
+	const char *const tasks[] = { "*[1df]*" };
+	struct rp_error ignored;
+
+	clock_gettime(CLOCK_MONOTONIC, &watch->last);
+	for (enum rp_by by = RP_BY_TASK; rp_by_name(by); by++)
+		rp_report_free(
+			rp_report_new(NULL, profile, &(struct rp_options){ .by = by }, &ignored));
+	lap(watch, GROUPS);
+	rp_profile_free(rp_profile_select(profile, &(struct rp_selection){ .tasks = { tasks, 1 } },
+					  &ignored));
+	lap(watch, SELECT);
+	if (rp_profile_show_waits(profile, true, &ignored) == 0)
+		rp_report_free(rp_report_new(NULL, profile, NULL, &ignored));
+	lap(watch, WAITS);
+}
+
 static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 {
 	struct rp_map *map = NULL;
@@ -64,6 +86,8 @@ static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 	rp_graph_free(graph);
 	rp_report_free(diff);
 	rp_report_free(report);
+	if (done && !paths[1])
+		time_labels(watch, profile);
 	rp_profile_free(profile);
 	rp_map_free(map);
 	return done;
@@ -80,7 +104,7 @@ int main(int argc, char **argv)
 			return EXIT_FAILURE;
 		}
 	}
-	for (int step = 0; step < STEPS; step++)
+	for (int step = 0; step < (argc > 2 ? GROUPS : STEPS); step++)
 		printf("| %.3f ", watch.best[step]);
 	puts("|");
 	return EXIT_SUCCESS;
