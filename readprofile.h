@@ -544,6 +544,7 @@ struct rp_summary {
 	uint64_t missing;	       /* the origin's, or 0 */
 	enum rp_by by;
 	const struct rp_comparison *comparison; /* of a diff; otherwise NULL */
+	uint64_t idling; /* of functions' waits, those in poll and the like; their rows rank last */
 };
 
 struct rp_row {

@@ -39,7 +39,7 @@ static const struct column group_list[] = {
 	{ "name", ROW(symbol.name), CELL_NAME, "TIME", 0, IF_SLICES }, \
 	{ "wait_ms", ROW(ticks), CELL_MS, NOT_IN_TABLE }, \
 	{ NULL, ROW(ticks), CELL_DURATION, "WAITED", 1, ALWAYS }, \
-	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 2, ALWAYS }, \
+	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 2, IF_NAMES_FIT }, \
 	{ "waits", ROW(waits), CELL_COUNT, "WAITS", 4, IF_NOT_SPECIAL }, \
 	{ "longest_ms", ROW(longest_ns), CELL_MS, NOT_IN_TABLE }, \
 	{ NULL, ROW(longest_ns), CELL_DURATION, "LONGEST", 5, IF_NOT_SPECIAL }

@@ -31,6 +31,7 @@ enum condition {
 	IF_SHARES = 1 << 5,
 	IF_SLICES = 1 << 6,
 	IF_NOT_SPECIAL = 1 << 7, /* its cell is empty in the rows that are no symbol */
+	IF_NAMES_FIT = 1 << 8,	 /* it gives way to names and callers that would be cut */
 };
 
 struct column {

@@ -7,7 +7,7 @@
 
 #define MOST_NAMES 6
 #define MOST_SLICES 256
-#define LEAST_NOTED_PERCENT 2
+#define LEAST_NOTED_PERCENT 1
 
 /* A spike is so many times the usual ticks, in at most one slice of so many. */
 #define SPIKE_HEIGHT 3
@@ -145,6 +145,10 @@ static void explain(struct heading *legend, const struct rp_summary *summary,
 				"new, gone: in one build's ticks only, so perhaps renamed or inlined\n");
 		return;
 	}
+	if (summary->idling && style->ranked)
+		heading_add(legend,
+			    "Plain idling in poll, epoll or nanosleep, %.1f%%, is ranked last\n",
+			    rp_share_percent(summary->idling, all_ticks(summary)));
 	if (marks.inclusive)
 		heading_add(legend, "TOTAL is the percent with callees; ");
 	if (lists_sampled_functions(summary))
@@ -170,7 +174,8 @@ static int note_interrupts(void *notes, const struct rp_row *row)
 	static const char parts[][24] = { "unlock_irq", "finish_task_switch", "vcpu_enter_guest",
 					  "kvm_arch_vcpu_ioctl_run" };
 
-	for (size_t i = 0; row->percent >= LEAST_NOTED_PERCENT && i < ARRAY_SIZE(parts); i++) {
+	for (size_t i = 0;
+	     row->percent - row->margin >= LEAST_NOTED_PERCENT && i < ARRAY_SIZE(parts); i++) {
 		if (strstr(row->symbol.name, parts[i])) {
 			heading_add_name(notes, "", row->symbol.name);
 			heading_add(notes, " includes what ran before it with interrupts off\n");
@@ -199,8 +204,8 @@ int footer_make(struct footer *footer, const struct rp_report *report, const str
 	if (add_ranking(footer, summary, style, RP_BY_TASK, "Tasks:", 1, err) ||
 	    add_ranking(footer, summary, style, RP_BY_ENTRY, "Entries:", 1, err))
 		return -1;
-	if (rp_map_segment(summary->map, 1) && !origin->shows_waits &&
-	    add_ranking(footer, summary, style, RP_BY_MODULE, "Modules:", 1, err))
+	if (!origin->shows_waits &&
+	    add_ranking(footer, summary, style, RP_BY_MODULE, "Modules:", 2, err))
 		return -1;
 	if (add_ranking(footer, summary, style, RP_BY_CGROUP, "Cgroups:", 2, err))
 		return -1;

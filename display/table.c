@@ -115,7 +115,7 @@ static void choose_columns(struct table *table)
 	const struct columns *columns = columns_of(table->summary);
 	const struct rp_comparison *comparison = table->summary->comparison;
 	const bool waits = origin_of(table->summary)->shows_waits;
-	unsigned int holds = IF_ANY | IF_NOT_SPECIAL;
+	unsigned int holds = IF_ANY | IF_NOT_SPECIAL | IF_NAMES_FIT;
 
 	if (table->style.verbose)
 		holds |= IF_VERBOSE;
@@ -197,6 +197,21 @@ static void fit_bars(struct table *table)
 		room = larger(room,
 			      table->name_width + smaller(table->name_width, USUAL_NAME) / 2 + 1);
 	table->bar_width = smaller(less_by(room, table->name_width + GAP), MAX_BAR);
+}
+
+/* On a narrow terminal, a name that can be read is worth more than a figure that repeats another.
+ */
+static void give_way(struct table *table)
+{
+	if (!table->cuts_names || table->style.width >= ROOMY_WIDTH ||
+	    table->name_width + GAP + table->caller_width <= table->room)
+		return;
+	for (size_t place = 0; place < TABLE_PLACES; place++) {
+		if (table->columns[place] && (table->columns[place]->conditions & IF_NAMES_FIT)) {
+			table->columns[place] = NULL;
+			table->room += table->widths[place] + GAP;
+		}
+	}
 }
 
 /* Names and callers share the rest, and bars get what is left. Slices of time always have bars. */
@@ -348,10 +363,12 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	table.rows = rows;
 	chart_walk(report, style, measure, &table);
 	fit_figures(&table);
-	if (table.has_callers)
+	if (table.has_callers) {
+		give_way(&table);
 		fit_callers(&table);
-	else
+	} else {
 		fit_bars(&table);
+	}
 
 	put_lines(sink, heading.text, &table.style);
 	put_char(sink, '\n');

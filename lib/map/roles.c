@@ -28,7 +28,8 @@ static const char entries[] =
 /* Only a helper that one system call alone ends in. do_readv, for one, serves two. */
 static const char helpers[] =
 	" ksys_read=read ksys_write=write ksys_pread64=pread64 ksys_pwrite64=pwrite64"
-	" ksys_lseek=lseek ksys_ioctl=ioctl ksys_mmap_pgoff=mmap ksys_fallocate=fallocate"
+	" ksys_lseek=lseek ksys_ioctl=ioctl ksys_mmap_pgoff=mmap vm_mmap_pgoff=mmap"
+	" ksys_fallocate=fallocate"
 	" ksys_readahead=readahead ksys_unshare=unshare ksys_msgsnd=msgsnd ksys_msgrcv=msgrcv"
 	" __sys_sendmsg=sendmsg __sys_recvmsg=recvmsg __sys_sendmmsg=sendmmsg __sys_socket=socket"
 	" __sys_connect=connect __sys_bind=bind __sys_listen=listen __sys_setsockopt=setsockopt"

@@ -75,6 +75,18 @@ static int find_callers(struct rp_report *report, const struct rp_tree *tree,
 	return report->callers ? 0 : -1;
 }
 
+static void find_idling(struct rp_report *report, const struct rp_roles *roles)
+{
+	for (size_t i = 0; i < report->summary.rows; i++) {
+		const struct rp_claim *claim = &report->claims[i];
+
+		if (rp_role_of(roles, claim->symbol, NULL) == RP_ROLE_IDLING) {
+			report->subject.waits[claim->symbol].idling = true;
+			report->summary.idling += claim->ticks;
+		}
+	}
+}
+
 static int make_rows(struct rp_report *report, const struct rp_map *map,
 		     const struct rp_options *options, struct rp_error *err)
 {
@@ -93,9 +105,6 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 		if (rp_tree_of(&tree, subject, NULL, err))
 			goto out;
 		rp_roles_init(&roles, subject->map, &subject->profile->ranges);
-		for (size_t i = 0; subject->waits && i < subject->map->count; i++)
-			subject->waits[i].idling = subject->waits[i].longest_ns &&
-						   rp_role_of(&roles, i, NULL) == RP_ROLE_IDLING;
 		report->costs = rp_tree_costs(&tree, subject->map->count + RP_SPECIALS, err);
 		if (!report->costs)
 			goto out;
@@ -103,6 +112,8 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 	if (rp_attribute(subject, options, by_inclusive ? report->costs : NULL, &report->summary,
 			 &report->claims, err))
 		goto out;
+	if (report->costs && subject->waits)
+		find_idling(report, &roles);
 	if (options->top) {
 		sort_rows(report, by_inclusive ? RP_SORT_INCLUSIVE : RP_SORT_TICKS);
 		report->summary.rows = (size_t)rp_min(report->summary.rows, options->top);

@@ -21,6 +21,8 @@ static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *m
 	collector->origin.tick_ns = 1;
 	collector->timer_tick_ns = 4;
 	collector->now = end.time;
+	collector->has_cgroups = rings->items[1].has_cgroup;
+	collector->state_size = sizeof(uint32_t);
 	rp_waits_begin(collector);
 	collector->wait_gap_to = 0;
 	if (rp_space_add(&collector->space, map->modules[0], NULL, 0, &err) ||
@@ -46,13 +48,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	write_bytes(&rings->items[1], data + size / 16 * 8, size - size / 16 * 8);
 	rings->items[1].of_switches = true;
 	rings->items[1].has_raw = size & 1;
-	rings->items[1].has_cgroup = size & 2;
+	rings->items[0].has_cgroup = rings->items[1].has_cgroup = size & 2;
 	profile = collect(rings, map);
 	fuzz_reports(NULL, profile);
 	fuzz_saving(profile);
 	if (rp_profile_show_waits(profile, true, &err))
 		abort();
 	fuzz_reports(NULL, profile);
+	fuzz_groups(profile);
 	rp_profile_free(profile);
 	rp_map_free(map);
 	free_rings(rings);

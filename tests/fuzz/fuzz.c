@@ -27,7 +27,8 @@ static void show(const struct format *format, const struct rp_report *report,
 	fclose(sink.stream);
 }
 
-static void show_everything(const struct rp_report *report, bool variant)
+/* An input gets one format, by its ticks, since that makes room for ten times as many inputs. */
+static void show_one(const struct rp_report *report, bool variant)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
 	const unsigned int needed = (summary->base ? CAN_COMPARE : 0) |
@@ -42,17 +43,20 @@ static void show_everything(const struct rp_report *report, bool variant)
 		.width = variant ? 40 : 0,
 	};
 
-	for (size_t i = 0; formats[i]; i++)
-		if (!(needed & ~formats[i]->features))
-			show(formats[i], report, &style);
-	if (needed)
+	const struct format *format;
+	size_t count = 0;
+
+	while (formats[count])
+		count++;
+	format = formats[all_ticks(summary) % count];
+	if (!(needed & ~format->features))
+		show(format, report, &style);
+	if (summary->base)
 		return;
-	show(&annotation_format, report, &style);
+	if (!needed)
+		show(&annotation_format, report, &style);
 	style.focus = "a";
-	for (size_t i = 0; formats[i]; i++)
-		if (formats[i]->features & CAN_FOCUS)
-			show(formats[i], report, &style);
-	show(&callers_format, report, &style);
+	show(format->features & CAN_FOCUS ? format : &callers_format, report, &style);
 }
 
 void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
@@ -73,7 +77,7 @@ void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
 	if (primary + rp_report_summary(reports[1])->unknown != rp_profile_histogram(profile).sum)
 		abort();
 	for (size_t i = 0; i < ARRAY_SIZE(reports); i++) {
-		show_everything(reports[i], i == 1);
+		show_one(reports[i], i == 1);
 		rp_report_free(reports[i]);
 	}
 }
