@@ -23,80 +23,50 @@ void capture_name(char *name, uint64_t start_ns)
 	memcpy(name, ".capture", sizeof(".capture"));
 }
 
-static int digits_at(const char *text, size_t start, size_t count)
-{
-	int value = 0;
-
-	for (size_t i = start; i < start + count; i++)
-		value = value * 10 + (text[i] & 0xf);
-	return value;
-}
-
-/* Reads a capture's start from its name. A name is the recorder's if it comes out the same. */
-static bool parse_name(const char *name, uint64_t *start_ns)
+/* Returns a capture's start, or 0. A name is the recorder's if it comes out the same. */
+static uint64_t start_of(const char *name)
 {
 	char proper[CAPTURE_NAME_SIZE];
-	struct tm date;
+	struct tm date = { 0 };
+	const char *ms = strptime(name, "%Y%m%dT%H%M%S.", &date);
+	uint64_t start_ns;
 
-	if (strlen(name) != strlen("20270131T031000.000Z.capture"))
-		return false;
-	date = (struct tm){ .tm_year = digits_at(name, 0, 4) - 1900,
-			    .tm_mon = digits_at(name, 4, 2) - 1,
-			    .tm_mday = digits_at(name, 6, 2),
-			    .tm_hour = digits_at(name, 9, 2),
-			    .tm_min = digits_at(name, 11, 2),
-			    .tm_sec = digits_at(name, 13, 2) };
-	*start_ns = (uint64_t)timegm(&date) * NS_PER_SECOND +
-		    (uint64_t)digits_at(name, 16, 3) * NS_PER_MS;
-	capture_name(proper, *start_ns);
-	return strcmp(name, proper) == 0;
+	if (!ms)
+		return 0;
+	start_ns = (uint64_t)timegm(&date) * NS_PER_SECOND + strtoul(ms, NULL, 10) * NS_PER_MS;
+	capture_name(proper, start_ns);
+	return strcmp(name, proper) == 0 ? start_ns : 0;
 }
 
-static int compare_starts(const void *a, const void *b)
+static bool is_regular(const char *folder, const struct dirent *entry)
 {
-	const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-
-	return (left > right) - (left < right);
-}
-
-static bool is_regular(DIR *folder, const struct dirent *entry)
-{
+	char path[PATH_MAX];
 	struct stat st;
 
 	if (entry->d_type != DT_UNKNOWN)
 		return entry->d_type == DT_REG;
-	return fstatat(dirfd(folder), entry->d_name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
-	       S_ISREG(st.st_mode);
+	snprintf(path, sizeof(path), "%s/%s", folder, entry->d_name);
+	return lstat(path, &st) == 0 && S_ISREG(st.st_mode);
 }
 
 int list_captures(const char *folder, struct capture_list *list, struct rp_error *err)
 {
-	DIR *entries = opendir(folder);
-	size_t room = 0;
+	struct dirent **entries;
+	const int count = scandir(folder, &entries, NULL, alphasort);
 
 	*list = (struct capture_list){ 0 };
-	if (!entries)
+	if (count < 0)
 		return fail_system(err, folder, errno);
-	for (const struct dirent *entry; (entry = readdir(entries));) {
-		uint64_t start, *starts = list->starts;
+	list->starts = calloc((size_t)count + 1, sizeof(*list->starts));
+	for (int i = 0; i < count; i++) {
+		const uint64_t start = start_of(entries[i]->d_name);
 
-		if (!parse_name(entry->d_name, &start) || !is_regular(entries, entry))
-			continue;
-		if (list->count == room) {
-			room = 2 * room + 64;
-			starts = realloc(starts, room * sizeof(*starts));
-		}
-		if (!starts) {
-			closedir(entries);
-			return fail_memory(err);
-		}
-		list->starts = starts;
-		list->starts[list->count++] = start;
+		if (list->starts && start && is_regular(folder, entries[i]))
+			list->starts[list->count++] = start;
+		free(entries[i]);
 	}
-	closedir(entries);
-	if (list->count)
-		qsort(list->starts, list->count, sizeof(*list->starts), compare_starts);
-	return 0;
+	free(entries);
+	return list->starts ? 0 : fail_memory(err);
 }
 
 int lock_folder(const char *folder, struct rp_error *err)

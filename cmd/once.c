@@ -101,11 +101,11 @@ static int save(struct session *session)
 	int rc = -1;
 
 	/* A diff has kept the runs apart. */
-	if (side->count > 1) {
-		profile = sum = rp_profile_sum(side->runs[0], side->runs[1], session->err);
-		for (size_t i = 2; profile && i < side->count; i++)
-			if (rp_profile_add(sum, side->runs[i], session->err))
-				profile = NULL;
+	for (size_t i = 1; profile && i < side->count; i++) {
+		struct rp_profile *more = rp_profile_sum(profile, side->runs[i], session->err);
+
+		rp_profile_free(sum);
+		profile = sum = more;
 	}
 	if (profile && render_capture(session, profile, &capture) == 0)
 		rc = deliver(session, &session->capture, &capture);

@@ -160,19 +160,7 @@ int rp_input_read_at(const struct rp_input *input, void *buffer, size_t size, ui
 	return 0;
 }
 
-static const char *temporary_folder(void)
-{
-	const char *folder = secure_getenv("TMPDIR");
-
-	return folder && *folder ? folder : "/tmp";
-}
-
-static int fail_spool(const struct rp_input *input, struct rp_error *err)
-{
-	return rp_fail(err, RP_ERROR_SYSTEM, "%s: cannot copy it to a temporary file in %s: %s",
-		       input->path, temporary_folder(), strerror(errno));
-}
-
+/* Returns 1 if the copy cannot be written. */
 static int copy_to(FILE *copy, struct rp_input *input, const void *head, size_t length,
 		   struct rp_error *err)
 {
@@ -187,44 +175,38 @@ static int copy_to(FILE *copy, struct rp_input *input, const void *head, size_t 
 				       "%s: over the limit of 2 GiB for a piped or packed ELF file",
 				       input->path);
 		if (fwrite(data, (size_t)got, 1, copy) != 1)
-			return fail_spool(input, err);
+			return 1;
 	}
 	if (got < 0)
 		return -1;
-	if (fflush(copy) || dup3(fileno(copy), input->fd, O_CLOEXEC) < 0)
-		return fail_spool(input, err);
-	return 0;
-}
-
-/* Not tmpfile(), which ignores TMPDIR. */
-static int create_nameless_file(void)
-{
-	char path[PATH_MAX];
-	int fd;
-
-	snprintf(path, sizeof(path), "%s/readprofile-XXXXXX", temporary_folder());
-	fd = mkostemp(path, O_CLOEXEC);
-	if (fd >= 0)
-		unlink(path);
-	return fd;
+	return fflush(copy) || dup3(fileno(copy), input->fd, O_CLOEXEC) < 0;
 }
 
 int rp_input_spool(struct rp_input *input, const void *head, size_t length, struct rp_error *err)
 {
-	const int fd = create_nameless_file();
-	FILE *copy;
-	int rc;
+	const char *folder = secure_getenv("TMPDIR");
+	char path[PATH_MAX];
+	FILE *copy = NULL;
+	int fd, rc;
 
-	if (fd < 0)
-		return fail_spool(input, err);
-	copy = fdopen(fd, "w");
-	if (!copy) {
-		rc = fail_spool(input, err);
-		close(fd);
-		return rc;
+	/* Not tmpfile(), which ignores TMPDIR. */
+	if (!folder || !*folder)
+		folder = "/tmp";
+	snprintf(path, sizeof(path), "%s/readprofile-XXXXXX", folder);
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd >= 0) {
+		unlink(path);
+		copy = fdopen(fd, "w");
 	}
-	rc = copy_to(copy, input, head, length, err);
-	fclose(copy);
+	rc = copy ? copy_to(copy, input, head, length, err) : 1;
+	if (rc > 0)
+		rc = rp_fail(err, RP_ERROR_SYSTEM,
+			     "%s: cannot copy it to a temporary file in %s: %s", input->path,
+			     folder, strerror(errno));
+	if (copy)
+		fclose(copy);
+	else
+		close(fd);
 	return rc;
 }
 

@@ -253,26 +253,40 @@ static const char *find_section(const struct elf *elf, uint64_t type)
 	return NULL;
 }
 
+/* Reads the section headers, and returns that of the symbol table, or NULL after an error. */
+static const char *open_elf(struct elf *elf, struct rp_input *input, const char *head,
+			    size_t length, struct rp_error *err)
+{
+	const char *symbols, *indexes;
+
+	elf->input = input;
+	if ((!input->size && rp_input_spool(input, head, length, err)) ||
+	    read_sections(elf, head, length, err))
+		return NULL;
+	symbols = find_section(elf, SHT_SYMTAB);
+	indexes = find_section(elf, SHT_SYMTAB_SHNDX);
+	if (!symbols)
+		stripped(elf, err);
+	else if (indexes && read_section(elf, indexes, &elf->indexes, err))
+		return NULL;
+	return symbols;
+}
+
+static void close_elf(const struct elf *elf)
+{
+	free(elf->sections.data);
+	free(elf->strings.data);
+	free(elf->indexes.data);
+}
+
 int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
 		struct rp_error *err)
 {
-	struct elf elf = { .input = input };
-	const char *symbols, *indexes;
-	int rc = -1;
+	struct elf elf = { 0 };
+	const char *symbols = open_elf(&elf, input, head, length, err);
+	const int rc = symbols ? read_symbols(&elf, builder, symbols, err) : -1;
 
-	if ((!input->size && rp_input_spool(input, head, length, err)) ||
-	    read_sections(&elf, head, length, err))
-		goto out;
-	symbols = find_section(&elf, SHT_SYMTAB);
-	indexes = find_section(&elf, SHT_SYMTAB_SHNDX);
-	if (!symbols)
-		stripped(&elf, err);
-	else if (!indexes || read_section(&elf, indexes, &elf.indexes, err) == 0)
-		rc = read_symbols(&elf, builder, symbols, err);
-out:
-	free(elf.sections.data);
-	free(elf.strings.data);
-	free(elf.indexes.data);
+	close_elf(&elf);
 	return rc;
 }
 
@@ -361,21 +375,14 @@ int rp_read_elf_function(struct rp_input *input, const char *head, size_t length
 			 const struct rp_symbol *symbol, struct rp_elf_function *function,
 			 struct rp_error *err)
 {
-	struct elf elf = { .input = input, .module = true };
+	struct elf elf = { .module = true };
+	const char *symbols = open_elf(&elf, input, head, length, err);
 	struct rp_buffer table = { 0 };
-	const char *symbols;
 	uint64_t section = 0, name;
 	int rc = -1;
 
-	if ((!input->size && rp_input_spool(input, head, length, err)) ||
-	    read_sections(&elf, head, length, err) || read_build_id(&elf, function->build_id, err))
-		goto out;
-	symbols = find_section(&elf, SHT_SYMTAB);
-	if (!symbols) {
-		stripped(&elf, err);
-		goto out;
-	}
-	if (read_section(&elf, symbols, &table, err) ||
+	if (!symbols || read_build_id(&elf, function->build_id, err) ||
+	    read_section(&elf, symbols, &table, err) ||
 	    read_strings(&elf, FIELD(&elf, symbols, Shdr, sh_link), err) ||
 	    find_function(&elf, &table, symbol, function, &section, err) ||
 	    read_strings(&elf, FIELD(&elf, head, Ehdr, e_shstrndx), err))
@@ -386,7 +393,6 @@ int rp_read_elf_function(struct rp_input *input, const char *head, size_t length
 	rc = 0;
 out:
 	free(table.data);
-	free(elf.sections.data);
-	free(elf.strings.data);
+	close_elf(&elf);
 	return rc;
 }

@@ -216,43 +216,34 @@ static void describe(struct rp_profile *part, const struct rp_selection *selecti
 		account_for_part(part);
 }
 
-int rp_profile_drop_rows(struct rp_profile *profile, const bool *dropped, const char *kind,
-			 const char *name, struct rp_error *err)
+void rp_profile_narrow(struct rp_profile *part, const char *kind, const char *name)
 {
-	struct rp_samples *samples = profile->samples;
+	add_choice(&part->origin, kind, name);
+	account_for_part(part);
+}
+
+struct rp_profile *rp_profile_part(const struct rp_profile *profile, const bool *kept,
+				   struct rp_error *err)
+{
 	const struct rp_moves in_place = { 0 };
-	struct rp_samples kept = { 0 };
-	int rc = -1;
+	struct rp_profile *part = rp_profile_like(profile, err);
 
-	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++) {
-		if (dropped[i])
-			rp_table_at(&samples->rows, i)->value = 0;
-		if (dropped[i] && rp_wait_at(samples, i).ns)
-			((struct rp_wait_time *)samples->waits.data)[i].ns = 0;
-	}
-	if (rp_samples_add(&kept, samples, in_place, NULL, err) == 0) {
-		const struct rp_samples all = *samples;
-
-		*samples = kept;
-		kept = all;
-		rp_counts_free(&profile->counts);
-		rc = rp_profile_count(profile, in_place, profile->origin.shows_waits,
-				      &profile->counts, err);
-	}
-	rp_samples_clear(&kept);
-	add_choice(&profile->origin, kind, name);
-	account_for_part(profile);
-	return rc;
+	if (part &&
+	    rp_samples_add(part->samples, profile->samples, (struct rp_addition){ .kept = kept },
+			   err) == 0 &&
+	    rp_profile_count(part, in_place, part->origin.shows_waits, &part->counts, err) == 0)
+		return part;
+	rp_profile_free(part);
+	return NULL;
 }
 
 struct rp_profile *rp_profile_select(const struct rp_profile *profile,
 				     const struct rp_selection *selection, struct rp_error *err)
 {
 	const struct rp_samples *samples = profile->samples;
-	const struct rp_moves in_place = { 0 };
-	struct rp_profile *part = NULL;
-	struct rp_labels *kept;
+	struct rp_profile *part;
 	struct rp_cpus cpus;
+	bool *sets, *rows; /* which of them are kept */
 
 	if (rp_profile_check_sampled(profile, err) ||
 	    (selection->cpus && rp_cpus_parse(&cpus, selection->cpus, err)) ||
@@ -260,28 +251,26 @@ struct rp_profile *rp_profile_select(const struct rp_profile *profile,
 	    (selection->cgroups.count && rp_profile_check_label(profile, RP_LABEL_CGROUP, err)) ||
 	    (selection->to_ns && rp_profile_check_label(profile, RP_LABEL_SLICE, err)))
 		return NULL;
-	kept = rp_labels_copy(samples, err);
-	if (!kept)
+	sets = rp_alloc(rp_labels_count(samples) + rp_table_count(&samples->rows), sizeof(*sets),
+			err);
+	if (!sets)
 		return NULL;
 	for (uint32_t i = 0; i < rp_labels_count(samples); i++) {
-		uint32_t *values = kept[i].of;
-		bool keep = has_slice(selection, &profile->origin, values[RP_LABEL_SLICE]) &&
-			    (!selection->cpus || cpus.has[values[RP_LABEL_CPU]]);
+		const uint32_t *values = rp_labels_at(samples, i)->of;
 
-		for (enum rp_label label = 0; keep && label < RP_TEXT_LABELS; label++)
-			keep = is_selected(selection, label, rp_label_text(samples, values[label]));
-		if (!keep)
-			values[RP_LABEL_TASK] = RP_NONE;
+		sets[i] = has_slice(selection, &profile->origin, values[RP_LABEL_SLICE]) &&
+			  (!selection->cpus || cpus.has[values[RP_LABEL_CPU]]);
+		for (enum rp_label label = 0; sets[i] && label < RP_TEXT_LABELS; label++)
+			sets[i] = is_selected(selection, label,
+					      rp_label_text(samples, values[label]));
 	}
-	part = rp_profile_like(profile, err);
-	if (part && rp_samples_add(part->samples, samples, in_place, kept, err) == 0 &&
-	    rp_profile_count(part, in_place, part->origin.shows_waits, &part->counts, err) == 0) {
+	rows = sets + rp_labels_count(samples);
+	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++)
+		rows[i] = sets[rp_sample_at(samples, i).labels];
+	part = rp_profile_part(profile, rows, err);
+	if (part)
 		describe(part, selection);
-	} else {
-		rp_profile_free(part);
-		part = NULL;
-	}
-	free(kept);
+	free(sets);
 	return part;
 }
 

@@ -160,7 +160,8 @@ static int add_samples(struct rp_profile *sum, const struct rp_profile *other,
 		goto out;
 	relabel = rp_slices_unite(sum, other, err);
 	if (relabel)
-		rc = rp_samples_add(sum->samples, other->samples, moves, relabel, err);
+		rc = rp_samples_add(sum->samples, other->samples,
+				    (struct rp_addition){ moves, relabel, NULL }, err);
 out:
 	rp_counts_free(&moved);
 	free(relabel);
@@ -214,8 +215,8 @@ struct rp_profile *rp_profile_copy(const struct rp_profile *profile, struct rp_e
 
 	if (copy &&
 	    add_counts(&copy->counts, &profile->counts, &(struct rp_counts){ 0 }, err) == 0 &&
-	    (!profile->samples || rp_samples_add(copy->samples, profile->samples,
-						 (struct rp_moves){ 0 }, NULL, err) == 0))
+	    (!profile->samples ||
+	     rp_samples_add(copy->samples, profile->samples, (struct rp_addition){ 0 }, err) == 0))
 		return copy;
 	rp_profile_free(copy);
 	return NULL;

@@ -67,10 +67,6 @@ struct rp_profile *rp_profile_new(const char *path, struct rp_error *err);
 /* Turns a new profile into one of the sampler's, as yet without samples. */
 int rp_profile_make_sampled(struct rp_profile *profile, struct rp_error *err);
 
-/* Empties the samples for which `dropped` is set, and says in the origin what is left. */
-int rp_profile_drop_rows(struct rp_profile *profile, const bool *dropped, const char *kind,
-			 const char *name, struct rp_error *err);
-
 /* Makes a copy of a profile without its ticks. */
 struct rp_profile *rp_profile_like(const struct rp_profile *model, struct rp_error *err);
 
@@ -211,6 +207,13 @@ int rp_profile_precedes(const struct rp_profile *earlier, const struct rp_profil
 struct rp_profile *rp_profile_copy(const struct rp_profile *profile, struct rp_error *err);
 
 /* choose.c */
+
+/* Makes a new profile of the rows for which `kept` is set. Its origin is still the whole one's. */
+struct rp_profile *rp_profile_part(const struct rp_profile *profile, const bool *kept,
+				   struct rp_error *err);
+
+/* Says in a part's origin that it has only one group, such as a task. */
+void rp_profile_narrow(struct rp_profile *part, const char *kind, const char *name);
 
 /* Fails unless the profile has stacks. */
 int rp_profile_check_sampled(const struct rp_profile *profile, struct rp_error *err);

@@ -84,17 +84,24 @@ void rp_samples_move(struct rp_samples *samples, struct rp_moves moves)
 			rp_frame_caller(samples, i), moved(moves, rp_frame_position(samples, i)));
 }
 
-/* Returns the index in `to` of each label set of `from`, with RP_NONE for one that is dropped. */
+static bool is_kept(struct rp_addition how, uint32_t row)
+{
+	return !how.kept || how.kept[row];
+}
+
+/* Returns the index in `to` of each label set of `from`. Only those of kept rows are added. */
 static uint32_t *add_labels(struct rp_samples *to, const struct rp_samples *from,
-			    const struct rp_labels *relabel, struct rp_error *err)
+			    struct rp_addition how, struct rp_error *err)
 {
 	uint32_t *sets = rp_alloc_indexes(rp_labels_count(from), err);
 
-	for (uint32_t i = 0; sets && i < rp_labels_count(from); i++) {
-		struct rp_labels labels = relabel ? relabel[i] : *rp_labels_at(from, i);
+	for (uint32_t row = 0; sets && row < rp_table_count(&from->rows); row++) {
+		const uint32_t set = rp_sample_at(from, row).labels;
+		struct rp_labels labels;
 
-		if (labels.of[RP_LABEL_TASK] == RP_NONE)
+		if (sets[set] != RP_NONE || !is_kept(how, row))
 			continue;
+		labels = how.relabel ? how.relabel[set] : *rp_labels_at(from, set);
 		for (size_t label = 0; label < RP_TEXT_LABELS; label++) {
 			const char *name = rp_label_text(from, labels.of[label]);
 
@@ -104,8 +111,8 @@ static uint32_t *add_labels(struct rp_samples *to, const struct rp_samples *from
 			if (labels.of[label] == RP_NONE)
 				goto fail;
 		}
-		sets[i] = rp_labels_put(to, &labels, err);
-		if (sets[i] == RP_NONE)
+		sets[set] = rp_labels_put(to, &labels, err);
+		if (sets[set] == RP_NONE)
 			goto fail;
 	}
 	return sets;
@@ -114,9 +121,9 @@ fail:
 	return NULL;
 }
 
-/* Returns the index in `to` of each frame of `from`. Only those of kept samples are added. */
+/* Returns the index in `to` of each frame of `from`. Only those of kept rows are added. */
 static uint32_t *add_frames(struct rp_samples *to, const struct rp_samples *from,
-			    struct rp_moves moves, const uint32_t *sets, struct rp_error *err)
+			    struct rp_addition how, struct rp_error *err)
 {
 	const uint32_t count = rp_table_count(&from->frames), needed = 0;
 	uint32_t *frames;
@@ -126,13 +133,12 @@ static uint32_t *add_frames(struct rp_samples *to, const struct rp_samples *from
 	frames = rp_alloc_indexes(count, err);
 	if (!frames)
 		return NULL;
-	for (uint32_t i = 0; i < rp_table_count(&from->rows); i++)
-		if (sets[rp_sample_at(from, i).labels] != RP_NONE)
-			frames[rp_sample_at(from, i).frame] = needed;
+	for (uint32_t row = 0; row < rp_table_count(&from->rows); row++)
+		if (is_kept(how, row))
+			frames[rp_sample_at(from, row).frame] = needed;
 	for (uint32_t i = count; i-- > 0;)
 		if (frames[i] == needed && rp_frame_caller(from, i) != RP_NONE)
 			frames[rp_frame_caller(from, i)] = needed;
-
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t caller = rp_frame_caller(from, i);
 
@@ -140,8 +146,8 @@ static uint32_t *add_frames(struct rp_samples *to, const struct rp_samples *from
 			continue;
 		if (caller != RP_NONE)
 			caller = frames[caller];
-		frames[i] = rp_table_put(&to->frames,
-					 rp_key(caller, moved(moves, rp_frame_position(from, i))));
+		frames[i] = rp_table_put(
+			&to->frames, rp_key(caller, moved(how.moves, rp_frame_position(from, i))));
 	}
 	return frames;
 }
@@ -161,8 +167,8 @@ int rp_samples_add_wait(struct rp_samples *samples, uint32_t row, struct rp_wait
 }
 
 /* Adds the rows under their new label sets, and under their new frames unless that is NULL. */
-static int add_rows(struct rp_samples *to, const struct rp_samples *from, const uint32_t *sets,
-		    const uint32_t *frames, struct rp_error *err)
+static int add_rows(struct rp_samples *to, const struct rp_samples *from, struct rp_addition how,
+		    const uint32_t *sets, const uint32_t *frames, struct rp_error *err)
 {
 	const uint32_t count = rp_table_count(&from->rows);
 	const size_t most_waits = (rp_table_count(&to->rows) + count) * sizeof(struct rp_wait_time);
@@ -176,7 +182,7 @@ static int add_rows(struct rp_samples *to, const struct rp_samples *from, const 
 		const uint32_t frame = frames ? frames[sample.frame] : sample.frame;
 		uint32_t row;
 
-		if (sets[sample.labels] == RP_NONE || (!sample.count && !rp_wait_at(from, i).ns))
+		if (!is_kept(how, i))
 			continue;
 		row = rp_table_put(&to->rows, rp_key(frame, sets[sample.labels]));
 		rp_table_at(&to->rows, row)->value += sample.count;
@@ -186,12 +192,12 @@ static int add_rows(struct rp_samples *to, const struct rp_samples *from, const 
 	return 0;
 }
 
-int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_moves moves,
-		   const struct rp_labels *relabel, struct rp_error *err)
+int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_addition how,
+		   struct rp_error *err)
 {
-	uint32_t *sets = add_labels(to, from, relabel, err);
-	uint32_t *frames = sets ? add_frames(to, from, moves, sets, err) : NULL;
-	const int rc = frames ? add_rows(to, from, sets, frames, err) : -1;
+	uint32_t *sets = add_labels(to, from, how, err);
+	uint32_t *frames = sets ? add_frames(to, from, how, err) : NULL;
+	const int rc = frames ? add_rows(to, from, how, sets, frames, err) : -1;
 
 	free(sets);
 	free(frames);
@@ -201,10 +207,11 @@ int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct 
 int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relabel,
 		       struct rp_error *err)
 {
+	const struct rp_addition how = { .relabel = relabel };
 	struct rp_samples fresh = { 0 };
-	uint32_t *sets = add_labels(&fresh, samples, relabel, err);
+	uint32_t *sets = add_labels(&fresh, samples, how, err);
 
-	if (!sets || add_rows(&fresh, samples, sets, NULL, err)) {
+	if (!sets || add_rows(&fresh, samples, how, sets, NULL, err)) {
 		rp_samples_clear(&fresh);
 		free(sets);
 		return -1;

@@ -77,12 +77,16 @@ uint32_t rp_labels_put(struct rp_samples *samples, const struct rp_labels *label
 /* Returns a copy of all label sets, for the caller to edit, pass on and free. */
 struct rp_labels *rp_labels_copy(const struct rp_samples *samples, struct rp_error *err);
 
-/*
- * Adds the samples of one table to another, or after a failure none of them. If relabel is not
- * NULL, it replaces the label sets of from, and samples whose task it sets to RP_NONE are dropped.
- */
-int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_moves moves,
-		   const struct rp_labels *relabel, struct rp_error *err);
+/* How samples change on their way into another table. All zeroes leaves them as they are. */
+struct rp_addition {
+	struct rp_moves moves;
+	const struct rp_labels *relabel; /* replaces their label sets */
+	const bool *kept;		 /* for each row, whether it is added */
+};
+
+/* Adds the samples of one table to another, or after a failure none of them. */
+int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct rp_addition how,
+		   struct rp_error *err);
 
 /* Replaces the label sets, and merges the rows that become equal. The frames keep their indexes. */
 int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relabel,

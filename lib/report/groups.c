@@ -11,6 +11,7 @@
 
 #define CORE_NAME "kernel"
 #define FROM_STACKS RP_LABELS
+#define MARKED 1
 
 static const struct kind {
 	char name[9];
@@ -53,9 +54,8 @@ static uint32_t add_value(struct rp_groups *groups, const struct rp_profile *pro
 	return add_group(groups, text, err);
 }
 
-/* Lists the slices of the interval, so that one without samples has a group too. */
-static int list_slices(struct rp_table *values, const struct rp_origin *origin,
-		       struct rp_error *err)
+/* Marks the slices of the interval, so that one without samples has a group too. */
+static void mark_slices(uint32_t *of_value, const struct rp_origin *origin)
 {
 	const uint64_t start = rp_or_zero(origin->start_ns);
 	uint64_t end = UINT64_MAX;
@@ -65,47 +65,38 @@ static int list_slices(struct rp_table *values, const struct rp_origin *origin,
 	    origin->duration_ns + 2 * origin->slice_ns > origin->slices * origin->slice_ns)
 		end = start + rp_or_zero(origin->duration_ns);
 	for (uint64_t slice = 0; slice < origin->slices; slice++)
-		if (rp_slice_middle(origin, slice) >= start &&
-		    rp_slice_middle(origin, slice) < end && !rp_table_get(values, slice, err))
-			return -1;
-	return 0;
+		if (rp_slice_middle(origin, slice) >= start && rp_slice_middle(origin, slice) < end)
+			of_value[slice] = MARKED;
 }
 
-/* The groups are numbered in the order of the label's values. */
+/* The groups are numbered in the order of the label's values. One that is not known comes last. */
 static int group_by_label(struct rp_groups *groups, const struct rp_stacks *stacks,
 			  enum rp_label label, struct rp_error *err)
 {
 	const struct rp_samples *table = stacks->table;
-	uint32_t *of_set = rp_alloc_indexes(rp_labels_count(table), err);
-	struct rp_table values = { 0 }; /* key: a value of the label; value: its group */
-	int rc = -1;
+	const struct rp_origin *origin = &stacks->profile->origin;
+	uint32_t unknown = label == RP_LABEL_SLICE ? (uint32_t)origin->slices : 0, *of_value;
+	int rc = 0;
 
-	if (!of_set ||
-	    (label == RP_LABEL_SLICE && list_slices(&values, &stacks->profile->origin, err)))
-		goto out;
 	for (uint32_t set = 0; set < rp_labels_count(table); set++)
-		if (!rp_table_get(&values, rp_labels_at(table, set)->of[label], err))
-			goto out;
-	if (rp_table_sort(&values, err) || rp_table_reserve(&values, 0, err))
-		goto out;
-	for (uint32_t i = 0; i < rp_table_count(&values); i++) {
-		struct rp_pair *value = rp_table_at(&values, i);
-
-		value->value = add_value(groups, stacks->profile, label, (uint32_t)value->key, err);
-		if (value->value == RP_NONE)
-			goto out;
+		unknown = (uint32_t)rp_max(unknown, rp_labels_at(table, set)->of[label] + 1);
+	of_value = rp_alloc(unknown + 1, sizeof(*of_value), err);
+	if (!of_value)
+		return -1;
+	if (label == RP_LABEL_SLICE)
+		mark_slices(of_value, origin);
+	for (uint32_t set = 0; set < rp_labels_count(table); set++)
+		of_value[rp_min(rp_labels_at(table, set)->of[label], unknown)] = MARKED;
+	for (uint32_t value = 0; !rc && value <= unknown; value++) {
+		if (of_value[value] == MARKED)
+			of_value[value] = add_value(groups, stacks->profile, label,
+						    value < unknown ? value : RP_NONE, err);
+		rc = of_value[value] == RP_NONE ? -1 : 0;
 	}
-	for (uint32_t set = 0; set < rp_labels_count(table); set++)
-		of_set[set] = (uint32_t)rp_table_at(
-				      &values,
-				      rp_table_find(&values, rp_labels_at(table, set)->of[label]))
-				      ->value;
 	for (uint32_t i = 0; i < rp_table_count(&table->rows); i++)
-		groups->of_sample[i] = of_set[rp_stacks_at(stacks, i).labels];
-	rc = 0;
-out:
-	rp_table_free(&values);
-	free(of_set);
+		groups->of_sample[i] = of_value[rp_min(
+			rp_labels_at(table, rp_sample_at(table, i).labels)->of[label], unknown)];
+	free(of_value);
 	return rc;
 }
 
@@ -339,25 +330,24 @@ out:
 struct rp_profile *rp_profile_select_group(const struct rp_profile *profile, enum rp_by by,
 					   const char *name, struct rp_error *err)
 {
-	struct rp_profile *part = rp_profile_select(profile, &(struct rp_selection){ 0 }, err);
+	const struct rp_subject subject = { .map = profile->symbols, .profile = profile };
+	struct rp_profile *part = NULL;
 	struct rp_stacks stacks = { 0 };
 	struct rp_groups groups = { 0 };
-	bool *dropped = NULL;
+	bool *kept = NULL;
 
-	if (part && rp_groups_check(part, by, err) == 0 &&
-	    rp_stacks_resolve(&stacks,
-			      &(struct rp_subject){ .map = part->symbols, .profile = part },
-			      err) == 0 &&
+	if (rp_profile_check_sampled(profile, err) == 0 && rp_groups_check(profile, by, err) == 0 &&
+	    rp_stacks_resolve(&stacks, &subject, err) == 0 &&
 	    rp_groups_make(&groups, &stacks, by, err) == 0)
-		dropped = rp_alloc(stacks.sample_count, sizeof(*dropped), err);
-	for (uint32_t i = 0; dropped && i < stacks.sample_count; i++)
-		dropped[i] = groups.of_sample[i] == RP_NONE ||
-			     strcmp(rp_names_at(&groups.names, groups.of_sample[i]), name) != 0;
-	if (!dropped || rp_profile_drop_rows(part, dropped, rp_by_name(by), name, err)) {
-		rp_profile_free(part);
-		part = NULL;
-	}
-	free(dropped);
+		kept = rp_alloc(stacks.sample_count, sizeof(*kept), err);
+	for (uint32_t i = 0, group = rp_names_find(&groups.names, name);
+	     kept && i < stacks.sample_count; i++)
+		kept[i] = group != RP_NONE && groups.of_sample[i] == group;
+	if (kept)
+		part = rp_profile_part(profile, kept, err);
+	if (part)
+		rp_profile_narrow(part, rp_by_name(by), name);
+	free(kept);
 	rp_groups_free(&groups);
 	rp_stacks_free(&stacks);
 	return part;
