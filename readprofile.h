@@ -484,7 +484,7 @@ struct rp_profile *rp_profile_select_group(const struct rp_profile *profile, enu
 					   const char *name, struct rp_error *err);
 
 enum rp_report_flag {
-	RP_NO_CALLERS = 1 << 0,	  /* saves time: the rows have no caller */
+	RP_NO_CALLERS = 1 << 0,	  /* saves time: no caller, and in a slice no function or task */
 	RP_NO_INCLUSIVE = 1 << 1, /* saves more: nor any callees' ticks, unless sorted by them */
 
 	/* With groups, name, include and exclude choose the stacks to count, and not the rows. */

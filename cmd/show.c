@@ -25,7 +25,7 @@ static struct rp_options apply_view(struct session *session)
 	/* The classic layout is read by scripts, and an annotation looks its name up in a file. */
 	if (view->format != &classic_format && view->format != &annotation_format)
 		options.flags |= RP_DEMANGLE;
-	if (!(features & HAS_CALLERS))
+	if (!(features & HAS_CALLERS) && !view->by)
 		options.flags |= RP_NO_CALLERS;
 	if (!(features & HAS_INCLUSIVE))
 		options.flags |= RP_NO_INCLUSIVE;

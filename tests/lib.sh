@@ -156,6 +156,26 @@ sampled() {
 	} | seal >"$file"
 }
 
+# labelled FILE START SLICES SLICE-MS [ORIGIN-LINE...]: the same in format 2, with all labels. It
+# starts so many seconds after 2027-01-15T00:00.
+labelled() {
+	file=$1 start=$((1799971200 + $2))000000000 slices=$3 slice_ms=$4
+	shift 4
+	{
+		printf '%s\n' 'readprofile capture format 2' 'source sampler' 'mode cpu' 'tick_ns 1000000' \
+			"start_ns $start" "duration_ns $((slices * slice_ms))000000" "fact slices $slices" \
+			"fact slice_ns ${slice_ms}000000" "fact slices_from_ns $start" "$@"
+		awk -v format=2 -f "$top/tests/command/sampled.awk"
+	} | seal >"$file"
+}
+
+# cells FIELDS ARGUMENT...: those columns of a report's CSV, without its header, on one line.
+cells() {
+	fields=$1
+	shift
+	readprofile --format csv "$@" 2>err | sed 1d | cut -d, -f"$fields" | tr -d '"' | tr '\n' ' ' | sed 's/ $//'
+}
+
 # A sampled run of 100 ticks, with a module, recursion and an unknown address: run.
 make_stacks() {
 	sampled run 'duration_ns 1000000000' 'cpus 2' 'kernel_ns 100000000' 'user_ns 200000000' 'idle_ns 1700000000' <<-'END'

@@ -122,6 +122,10 @@ static uint32_t label_of(struct rp_collector *collector, struct rp_thread *threa
 		snprintf(process, sizeof(process), "%" PRIu32 " %s", thread->pid, thread->name);
 		text = process;
 	}
+
+	/* A capture cannot hold an empty name. */
+	if (!*text)
+		text = RP_UNKNOWN;
 	thread->labels[label] = rp_names_put(&collector->samples.names, text, strlen(text), err);
 	return thread->labels[label];
 }

@@ -20,6 +20,20 @@ matches "the library's example samples itself" "$(own-tasks own-calls)" '* > *ge
 # shellcheck disable=SC2016 # it is for that shell to expand
 matches 'time in tasks too short for a sample is owned up to' \
 	"$(own-tasks readprofile --top --frequency 200 --only-command --run sh -c 'for i in $(seq 4000); do (:); done')" '*(of which missing *'
+own-tasks readprofile --waits --save nap --only-command --run sh -c 'sleep 0.3; exit' 2>err
+matches "a command's waits, without its wait for a child" "$(readprofile nap --waits --format folded | grep -e nanosleep -e do_wait)" \
+	'sleep;*nanosleep* [1-9]?????'
+sleep 100 &
+sleeper=$!
+for _ in $(seq 100); do
+	grep -q '(sleep) S' /proc/$sleeper/stat && break
+	sleep 0.1
+done
+own-tasks readprofile --waits -J --pid $sleeper --duration 0.2 >json
+kill $sleeper
+near 'a process that was waiting before is shown for the whole interval' 2 \
+	"$(member seconds <json | awk '{ print $1 * 1000 }')" "$(member total_wait_ms <json)"
+same 'and waits that are not saved take few ticks' 10309278 "$(member tick_ns <json)"
 fails 'a name that the kernel lacks stops --run early' 'no function named' own-tasks readprofile \
 	--annotate no_such_function --only-command --run echo started
 

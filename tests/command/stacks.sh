@@ -146,9 +146,9 @@ END
 matches 'CALLER skips lock code, and has its share if that is under a half' "$(readprofile locks --top=2)" \
 	'* native_queued_spin_lock_slowpath  alloc_fd *spread  *a (40%)*'
 same '--by entry, where the innermost wins' 'openat,60 read,35 softirq NET_RX,15 page fault,10 work wb_workfn,5' \
-	"$(readprofile locks --by entry --format csv | sed 1d | cut -d, -f1,2 | xargs)"
+	"$(cells 1,2 locks --by entry)"
 same '--by combines with --callers' 'read,35 softirq NET_RX,15' \
-	"$(readprofile locks --by entry --callers spread --format csv | sed 1d | cut -d, -f1,2 | xargs)"
+	"$(cells 1,2 locks --by entry --callers spread)"
 
 sampled recursive <<'END'
 t 0 10 main;a;f;f;f
@@ -165,13 +165,19 @@ done
 echo 'a-very-long-nam 0 5 entry' | sampled long
 same "a task's whole name matches its cut form" 5 "$(readprofile long --task a-very-long-name-indeed -J | member total)"
 
+echo 't 0 5 do_syscall_64;vm_mmap_pgoff;do_mmap
+t 0 4 do_syscall_64;__x64_sys_execve;vm_mmap_pgoff
+t 0 3 do_syscall_64;__do_sys_newfstat
+t 0 2 do_syscall_64;sys_newuname;asm_common_interrupt' | sampled calls
+same 'a call has the name that users know, also after a tail call' 'mmap,5 execve,4 fstat,3 irq,2' "$(cells 1,2 calls --by entry)"
+
 cp "$top/tests/released/sampler-2" labelled
 for choice in '--pid 412,9:12' '--cgroup /system.slice:12' '--cgroup db.*:12' '--time 0.02-0.04:12' '--time 12:00:00.00-12:00:00.01:5'; do
 	# shellcheck disable=SC2086 # it is two words
 	same "${choice%:*}" "${choice##*:}" "$(set -f && readprofile labelled ${choice%:*} -J | member total)"
 done
 same '--by time has every slice, in order' '0.00-0.01,5 0.01-0.02,0 0.02-0.03,7 0.03-0.04,5' \
-	"$(readprofile labelled --by time --format csv | sed 1d | cut -d, -f1,2 | xargs)"
+	"$(cells 1,2 labelled --by time)"
 refuses 'a range outside the run' 'nothing was recorded then' labelled --time 5-6
 mkdir rebooted
 cp labelled rebooted/20270102T120000.000Z.capture

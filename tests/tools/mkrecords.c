@@ -21,7 +21,7 @@ int main(void)
 	write_sample(ring, 8, 7, (const uint64_t[]){ 0x1010, 0x5010, 0 });
 	write_switch(ring, 8, 7, PERF_MISC_SWITCH_OUT);
 	write_switch(ring, 30000000, 7, 0);
-	write_other(ring, PERF_RECORD_CGROUP, 8, 0x2f);
+	write_cgroup(ring, 8, 2, "/group");
 	write_task(ring, PERF_RECORD_EXIT, 8, 8, 7);
 	write_other(ring, PERF_RECORD_LOST, 9, 3);
 	write_sample(ring, 10, 0, (const uint64_t[]){ 0x5010, 0x1040, 0 });

@@ -1,4 +1,5 @@
 /* A collector with rings and a small map. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "display/display.h"
@@ -8,7 +9,7 @@ static const char symbols[] =
 	"1000 T _stext\n1000 T __entry_text_start\n1000 T asm_interrupt\n"
 	"1100 T __entry_text_end\n1100 T dies\n1200 T next\n1300 T panic\n"
 	"1400 T do_idle\n1500 T handle_softirqs\n1600 T leaf\n1700 T do_wait\n"
-	"1800 T __sched_text_start\n1800 T schedule\n1900 T __sched_text_end\n"
+	"1800 T __sched_text_start\n1800 T schedule\n18c0 T __sched_text_end\n18c0 T tail\n"
 	"1900 T _etext\n50000 t first [m]\n50100 t last [m]\n";
 
 struct rig *set_up(size_t rings, uint32_t size, uint64_t position)
@@ -68,6 +69,28 @@ void expect_stacks(const struct rp_profile *profile, const char *name, const cha
 	verdict(strcmp(text, expected) == 0, "%s", name);
 	if (strcmp(text, expected) != 0)
 		fputs(text, stdout);
+	rp_report_free(report);
+}
+
+static int put_group(void *stream, const struct rp_row *row)
+{
+	return fprintf(stream, " %s=%" PRIu64, row->symbol.name, row->ticks);
+}
+
+void expect_groups(const struct rp_profile *profile, enum rp_by by, const char *name,
+		   const char *expected)
+{
+	const struct rp_options options = { .by = by, .top = 4 };
+	char text[1024] = " ";
+	FILE *stream = fmemopen(text, sizeof(text), "w");
+	struct rp_error err;
+	struct rp_report *report = must(rp_report_new(NULL, profile, &options, &err), &err);
+
+	rp_report_show(report, &(struct rp_display){ .symbol = put_group }, stream);
+	fclose(stream);
+	verdict(strcmp(text + 1, expected) == 0, "%s", name);
+	if (strcmp(text + 1, expected) != 0)
+		puts(text);
 	rp_report_free(report);
 }
 

@@ -29,7 +29,11 @@ struct rp_profile *take(struct rig *rig, uint64_t time);
 /* Compares a profile's stacks with these folded ones. */
 void expect_stacks(const struct rp_profile *profile, const char *name, const char *expected);
 
-/* Does that for all that is in the rings, and frees the rig. */
+/* Compares a profile's groups of one kind with these, as in "a=3 b=1", the busiest first. */
+void expect_groups(const struct rp_profile *profile, enum rp_by by, const char *name,
+		   const char *expected);
+
+/* Compares the stacks of all that is in the rings, and frees the rig. */
 void expect(struct rig *rig, const char *name, const char *expected);
 
 #endif

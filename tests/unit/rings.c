@@ -48,21 +48,40 @@ void write_bytes(const struct rp_ring *ring, const void *bytes, size_t size)
 	ring->control->head = (uint32_t)(ring->control->head + size);
 }
 
-void write_sample(const struct rp_ring *ring, uint64_t time, uint32_t tid, const uint64_t *chain)
+void write_full_sample(const struct rp_ring *ring, struct full_sample full)
 {
 	const uint64_t marker = PERF_MARKER_KERNEL;
-	struct perf_sample sample = { .ip = chain[0], .pid = tid, .tid = tid, .time = time };
+	const uint32_t raw_size = sizeof(full.raw);
+	const size_t more = ring->has_raw * (sizeof(raw_size) + raw_size) +
+			    ring->has_cgroup * sizeof(full.cgroup);
+	struct perf_sample sample = {
+		.ip = full.chain[0], .pid = full.pid, .tid = full.tid, .time = full.time
+	};
 	size_t depth = 0;
 
-	while (chain[depth])
+	while (full.chain[depth])
 		depth++;
+	if (!full.mode)
+		full.mode = depth ? PERF_MODE_KERNEL : USER_MODE;
 	sample.depth = depth + 1;
-	sample.header =
-		(struct perf_header){ PERF_RECORD_SAMPLE, depth ? PERF_MODE_KERNEL : USER_MODE,
-				      (uint16_t)(sizeof(sample) + sample.depth * sizeof(*chain)) };
+	sample.header = (struct perf_header){ PERF_RECORD_SAMPLE, full.mode,
+					      (uint16_t)(sizeof(sample) +
+							 sample.depth * sizeof(marker) + more) };
 	write_bytes(ring, &sample, sizeof(sample));
 	write_bytes(ring, &marker, sizeof(marker));
-	write_bytes(ring, chain, depth * sizeof(*chain));
+	write_bytes(ring, full.chain, depth * sizeof(marker));
+	if (ring->has_raw) {
+		write_bytes(ring, &raw_size, sizeof(raw_size));
+		write_bytes(ring, full.raw, raw_size);
+	}
+	if (ring->has_cgroup)
+		write_bytes(ring, &full.cgroup, sizeof(full.cgroup));
+}
+
+void write_sample(const struct rp_ring *ring, uint64_t time, uint32_t tid, const uint64_t *chain)
+{
+	write_full_sample(
+		ring, (struct full_sample){ .time = time, .pid = tid, .tid = tid, .chain = chain });
 }
 
 /* The record begins with its header. A name, if there is one, and the trailer are added. */
@@ -85,6 +104,13 @@ void write_comm(const struct rp_ring *ring, uint64_t time, uint32_t tid, const c
 	struct perf_comm comm = { .header.type = PERF_RECORD_COMM, .pid = tid, .tid = tid };
 
 	write_record(ring, &comm.header, sizeof(comm), name, time);
+}
+
+void write_cgroup(const struct rp_ring *ring, uint64_t time, uint64_t id, const char *path)
+{
+	struct perf_cgroup cgroup = { .header.type = PERF_RECORD_CGROUP, .id = id };
+
+	write_record(ring, &cgroup.header, sizeof(cgroup), path, time);
 }
 
 void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32_t tid,

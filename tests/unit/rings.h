@@ -13,6 +13,19 @@ void write_bytes(const struct rp_ring *ring, const void *bytes, size_t size);
 
 /* The chain has the leaf first, and ends in 0. An empty one is a sample in user mode. */
 void write_sample(const struct rp_ring *ring, uint64_t time, uint32_t tid, const uint64_t *chain);
+
+/* A sample with more than that. The ring says whether it has raw data and a cgroup. */
+struct full_sample {
+	uint64_t time;
+	uint32_t pid, tid;
+	const uint64_t *chain;
+	uint16_t mode; /* 0 for the usual one */
+	uint32_t raw[3];
+	uint64_t cgroup;
+};
+
+void write_full_sample(const struct rp_ring *ring, struct full_sample full);
+void write_cgroup(const struct rp_ring *ring, uint64_t time, uint64_t id, const char *path);
 void write_comm(const struct rp_ring *ring, uint64_t time, uint32_t tid, const char *name);
 void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32_t tid,
 		uint32_t parent);

@@ -166,7 +166,7 @@ static void test_code(void)
 	write_sample(rig->ring, 2, 7, CHAIN(AT(TEXT_END) - 1));
 	write_sample(rig->ring, 3, 7, CHAIN(AT(TEXT_END)));
 	expect(rig, "the text's last byte is in it, and the next is not",
-	       "t;*unknown* 1\nt;schedule 1\n");
+	       "t;*unknown* 1\nt;tail 1\n");
 
 	/* Between the times 10 and 20, n has taken the place of m. */
 	rig = set_up(1, 4096, 0);

@@ -112,10 +112,76 @@ static void test_loss(void)
 	tear_down(rig);
 }
 
+static void test_states(void)
+{
+	struct rig *rig = set_up_waits();
+	struct full_sample sample = { .pid = 7, .tid = 7, .chain = IN_LEAF };
+	struct rp_profile *profile;
+	struct rp_error err;
+
+	/* The tracepoint's prev_state is the second word of its raw data here. */
+	rig->ring[1].has_raw = true;
+	rig->collector.state_offset = rig->collector.state_size = sizeof(uint32_t);
+	for (uint32_t state = 1; state <= 2; state++) {
+		sample.time = 10 * MS * state;
+		sample.raw[1] = state;
+		sample.raw[0] = sample.raw[2] = 3 - state;
+		write_full_sample(&rig->ring[1], sample);
+		write_switch(&rig->ring[1], sample.time, 7, PERF_MISC_SWITCH_OUT);
+		write_switch(&rig->ring[1], sample.time + state, 7, 0);
+	}
+	profile = take(rig, 100 * MS);
+	if (rp_profile_show_waits(profile, true, &err))
+		must(NULL, &err);
+	expect_groups(profile, RP_BY_STATE, "the tracepoint tells blocked from sleeping",
+		      "blocked=2 sleeping=1");
+	verdict(rp_profile_origin(profile)->switches == 2, "only switches out are counted");
+	rp_profile_free(profile);
+	tear_down(rig);
+}
+
+static void test_full_ring(void)
+{
+	struct rig *rig = set_up_waits();
+
+	/* The kernel drops the switch in, and has no room to say so. */
+	block(&rig->ring[1], 10, IN_LEAF);
+	while (rig->ring[1].control->head < 4000)
+		write_switch(&rig->ring[1], 20 * MS, 8, 0);
+	expect_waits(rig, 100, "a ring that was full ends the waits, even without a record of loss",
+		     "t;next;leaf;schedule 10000\n");
+	tear_down(rig);
+}
+
+static void test_children(void)
+{
+	struct rig *rig = set_up_waits();
+
+	/* The frame that waits for a child is too far out: this is a page fault on the way. */
+	block(&rig->ring[1], 10, CHAIN(AT(0x1810), AT(0x1610), AT(0x1710)));
+	write_switch(&rig->ring[1], 20 * MS, 7, 0);
+	expect_waits(rig, 100, "another wait inside the wait for a child is kept",
+		     "t;do_wait;leaf;schedule 10000\n");
+	tear_down(rig);
+
+	rig = set_up_waits();
+	rig->collector.origin.scope = RP_SCOPE_COMMAND;
+	block(&rig->ring[1], 10, CHAIN(AT(0x1810), AT(0x1710)));
+	write_switch(&rig->ring[1], 20 * MS, 7, 0);
+	write_task(rig->ring, PERF_RECORD_FORK, 30 * MS, 8, 7);
+	block(&rig->ring[1], 40, CHAIN(AT(0x1810), AT(0x1710)));
+	expect_waits(rig, 100, "so is the wait for a child that is not measured",
+		     "t;do_wait;schedule 10000\n");
+	tear_down(rig);
+}
+
 int main(void)
 {
 	test_pairing();
 	test_intervals();
 	test_loss();
+	test_states();
+	test_full_ring();
+	test_children();
 	return 0;
 }
