@@ -91,6 +91,11 @@ static int check_feature(const struct request *request, enum option_id id, struc
 		return fail(err, "--vmlinux needs --annotate, or the callgrind or pprof format");
 	if (request->format == &callers_format)
 		return fail(err, "--%s cannot be combined with --callers", spec->name);
+	if (request->format == &classic_format && !given(request, OPT(FORMAT)) &&
+	    given(request, LAYOUTS))
+		return fail(err,
+			    "--%s cannot be combined with --%s, which asks for the classic format",
+			    spec->name, first_of(request->given & LAYOUTS));
 	return fail(err, "--%s cannot be combined with the %s format", spec->name,
 		    request->format->name);
 }

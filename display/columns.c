@@ -153,6 +153,9 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 	case CELL_PRESENCE:
 		return sides[*(const enum rp_presence *)value];
 	case CELL_STATE:
+		/* A function that is only a caller has no waits of its own, and so no state. */
+		if (*(const enum rp_state *)value == RP_STATE_RUNNING)
+			return NULL;
 		return rp_state_name(*(const enum rp_state *)value);
 	case CELL_MS:
 		return format_fixed(end, (double)*(const uint64_t *)value / NS_PER_MS, 3);

@@ -140,9 +140,14 @@ static void add_source(struct heading *heading, const struct rp_summary *summary
 	if (origin->duration_ns != RP_NOT_KNOWN)
 		heading_add(heading, " in %.2f s", seconds(origin->duration_ns));
 	if (origin->shows_waits) {
+		/* Only kernel time has labels, so a part of a run lacks the other times. */
+		const bool is_part =
+			origin->kernel_ns != RP_NOT_KNOWN && origin->user_ns == RP_NOT_KNOWN;
+
 		if (is_any(origin->duration_ns) && origin->switches != RP_NOT_KNOWN)
-			heading_add(heading, ", %.0f switches a second",
-				    (double)origin->switches / seconds(origin->duration_ns));
+			heading_add(heading, ", %.0f switches a second%s",
+				    (double)origin->switches / seconds(origin->duration_ns),
+				    is_part ? " overall" : "");
 	} else if (!is_sampled(summary)) {
 		heading_add(heading, ", step %" PRIu32,
 			    rp_profile_histogram(summary->profile).step);

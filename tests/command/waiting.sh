@@ -39,6 +39,10 @@ same '--by state' 'sleeping,601.000,2,600.000 blocked,399.000,24,50.000' "$(cell
 same '--by module goes by the function that waits' 'kernel,699.000 fs,301.000' "$(cells 1,2 stall --waits --by module)"
 same '--by time' '0.30-0.40,600.000,do_sys_poll,web' "$(cells 1,2,6,7 stall --waits --by time --top=1)"
 same 'a choice' 'do_sys_poll,600.000 wait_for_the_disk,1.000' "$(cells 1,2 stall --waits --cpu 1 --sort name)"
+matches "the rate of switches is the whole run's, and a part says so" "$(readprofile stall --waits --time 0.1-0.2)" \
+	'*500 switches a second overall*'
+same 'a mere caller has no state' 'sync_file,0,,301.000' "$(cells 1,4,6,8 stall --waits --sort inclusive --symbol sync_file)"
+refuses 'a layout of the classic format' '--waits cannot be combined with --verbose' stall --waits -v
 same 'a sum adds the waits, and keeps the longest' 'lookup,198.000,8,50.000' "$(cells 1,2,4,5 stall stall --waits --symbol lookup)"
 same 'a saved run keeps them' "$(cells 1- stall --waits)" "$(readprofile stall --save - | cells 1- - --waits)"
 matches 'callers and callees' "$(readprofile stall --waits --callers wait_for_the_disk)" \
