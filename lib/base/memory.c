@@ -1,6 +1,7 @@
 /* Allocation. */
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base.h"
 
@@ -25,18 +26,28 @@ char *rp_copy(const char *string, struct rp_error *err)
 }
 
 /* Faulting in a large block 4 KiB at a time would take as long as the work on it. */
-static void *alloc_huge(size_t size, struct rp_error *err)
+static void *with_huge_pages(void *block, size_t size, struct rp_error *err)
 {
-	void *data = aligned_alloc(HUGE_PAGE, size + -size % HUGE_PAGE);
+	if (block && size >= HUGE_PAGE) {
+		const size_t into_page = (uintptr_t)block % (size_t)getpagesize();
 
-	if (data)
-		madvise(data, size, MADV_HUGEPAGE);
-	return checked(data, err);
+		madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
+	}
+	return checked(block, err);
 }
 
 void *rp_alloc_block(size_t size, struct rp_error *err)
 {
-	return size < HUGE_PAGE ? checked(malloc(size), err) : alloc_huge(size, err);
+	return with_huge_pages(malloc(size), size, err);
+}
+
+int rp_buffer_start_large(struct rp_buffer *buffer, struct rp_error *err)
+{
+	const size_t size = 4 * HUGE_PAGE;
+
+	buffer->data = with_huge_pages(aligned_alloc(HUGE_PAGE, size), size, err);
+	buffer->capacity = buffer->data ? size : 0;
+	return buffer->data ? 0 : -1;
 }
 
 int rp_buffer_extend(struct rp_buffer *buffer, size_t size, struct rp_error *err)
@@ -60,15 +71,7 @@ int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err)
 	if (capacity - buffer->used <= more)
 		return rp_fail_memory(err);
 
-	if (capacity < HUGE_PAGE) {
-		data = checked(realloc(buffer->data, capacity), err);
-	} else {
-		data = alloc_huge(capacity, err);
-		if (data && buffer->used)
-			memcpy(data, buffer->data, buffer->used);
-		if (data)
-			free(buffer->data);
-	}
+	data = with_huge_pages(realloc(buffer->data, capacity), capacity, err);
 	if (!data)
 		return -1;
 	buffer->data = data;

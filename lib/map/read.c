@@ -6,7 +6,6 @@
 #include "builder.h"
 
 #define LARGE_MAP ((size_t)1 << 20)
-#define LARGE_BUFFER ((size_t)4 << 20)
 
 static int read_symbols(struct rp_builder *builder, struct rp_input *input, struct rp_error *err)
 {
@@ -21,8 +20,8 @@ static int read_symbols(struct rp_builder *builder, struct rp_input *input, stru
 
 	/* A real kernel's map would only outgrow smaller buffers, one after the other. */
 	if ((input->size > LARGE_MAP || input->procfs) &&
-	    (rp_buffer_reserve(&builder->entries, LARGE_BUFFER, err) ||
-	     rp_buffer_reserve(&builder->pool, LARGE_BUFFER, err)))
+	    (rp_buffer_start_large(&builder->entries, err) ||
+	     rp_buffer_start_large(&builder->pool, err)))
 		return -1;
 	map->kallsyms = map->secret = input->procfs;
 	map->elf = length >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0;
