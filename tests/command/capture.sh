@@ -146,6 +146,30 @@ refuses 'two releases' 'upgraded: its kernel release is 6.13, but that of cpu is
 with earlier 'start_ns 1600000000000000000'
 same 'a sum starts when its earliest run did' '"2020-09-13T12:26:40.000Z"' "$(readprofile cpu earlier cpu -J 2>err | member start)"
 refuses 'two lengths of a tick' 'quicker: its tick is 1000000 ns, but that of cpu is 4000000 ns' cpu quicker
+for second in 1 3; do
+	sed "s/^runs .*/start_ns ${second}000000000/" one | seal >at$second
+done
+readprofile at3 --since at1 -J >json
+same 'two snapshots make an interval' '"1970-01-01T00:00:01.000Z" 2.0000' "$(member start <json) $(member seconds <json)"
+
+# noise FILE LINE-NUMBER TEXT: a console's line that only looks like a capture's changes nothing.
+noise() {
+	awk -v at="$2" -v text="$3" 'NR == at { print text } 1' "$top/tests/released/$1" >noisy
+	same "the noise '$3'" "$(readprofile "$top/tests/released/$1" --format folded)" "$(readprofile noisy --format folded)"
+}
+noise sampler-1 5 'fact of life'
+noise sampler-2 20 'fact range irq 1 2 3'
+noise sampler-2 21 'symbol 0 20   blank'
+noise sampler-2 10 'cpus 18446744073709551616'
+noise sampler-2 35 's 0 9 9 9 0 0'
+noise sampler-2 35 's 0 0 1 2 0 4'
+noise sampler-2 35 'w running 0 0 1 2 0 0,5,5'
+sed 's/^fact status 0/fact series 18446744073709551614\nfact novel 1/; s/6000000$/&,7/
+	s/^columns .*/& node/; s/^\([sw] [a-z ]*[0-9]* [0-9]* [0-9]* [0-9-]* [0-9]*\) /\1 n0 /' "$top/tests/released/sampler-2" | seal >later
+same "a later release's facts, columns and numbers are passed over" \
+	"$(readprofile "$top/tests/released/sampler-2" --save - | sed '/^end/d; /status/d')" \
+	"$(readprofile later --save - | sed '/^end/d; /^fact series 18446744073709551614$/d')"
+
 refuses 'a snapshot of another boot' 'rebooted: its boot is second, but that of cpu is first' cpu --since rebooted
 refuses 'an interval as a snapshot' 'interval: it is an interval' cpu --since interval
 gives 'two boots do add up' 'a=24 b=18 *unknown*=8 total=24' cpu rebooted

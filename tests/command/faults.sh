@@ -49,6 +49,15 @@ for options in --top '--by module' '--callers lock' '--callers lock --format tre
 	survives run other $options
 done
 
+mkdir night
+cp "$top/tests/released/sampler-2" night/20270102T120000.000Z.capture
+sed 's/ 1798891200/ 1798891209/' night/20270102T120000.000Z.capture | seal >night/20270102T120009.000Z.capture
+for options in '--top --waits' '--by time' '--by entry --format flame' '--time 0-9.02 --cgroup db* --save kept' \
+	'--waits --format pprof' '--waits --diff night'; do
+	# shellcheck disable=SC2086 # they are several words
+	survives night $options
+done
+
 if needs 'faults with a vmlinux' x86_64-linux-gnu-as objdump; then
 	x86_64-linux-gnu-as -o kernel.o "$top/tests/command/kernel.s"
 	x86_64-linux-gnu-ld -e entry -o vmlinux kernel.o

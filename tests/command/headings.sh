@@ -38,6 +38,14 @@ readprofile run --task t -J >json
 same 'nobody knows whose the missing time is, so for a part it is unaccounted' 'null 0.1100' \
 	"$(member missing <json) $(member unaccounted <json)"
 
+echo 't 0 5 entry;work 10 / 0' | labelled plain 0 10 100
+echo 't 0 5 entry;work 10 / 0' | labelled failed 0 10 100 'lost 5' 'fact status 3'
+for files in 'plain failed' 'failed plain'; do
+	# shellcheck disable=SC2086 # they are two words
+	readprofile $files -J >json
+	same "the sum of $files keeps what only one knows" '5 3' "$(member lost <json) $(member status <json)"
+done
+
 echo 't 0 100 entry' | sampled old 'duration_ns 1000000000' 'cpus 2' 'kernel_ns 100000000' 'user_ns 0' 'idle_ns 900000000'
 same "format 1's unaccounted time is worked out" 1.0000 "$(readprofile old -J | member unaccounted)"
 echo 't 0 100 entry' | sampled old 'scope command' 'kernel_ns 100000000' 'unsampled_ns 50000000'

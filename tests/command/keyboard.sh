@@ -38,6 +38,9 @@ matches 'and back to functions' "$(press bbbbbbbb)" '* NAME *'
 matches "Enter shows a group's functions" "$(press "b$down$enter")" '*20 ticks*task cat*100.00  walk*'
 matches 'w switches from waits to ticks' "$(press w --waits)" '*50 ticks*copy*'
 matches 'and back' "$(press ww --waits)" '*5.0 ms of waits*disk*'
+printf 'b%ssq' "$enter" | FAKE_CAPTURE=run TERM=xterm script -qec 'fake-readprofile --watch=60' /dev/null >screen
+matches 'keys before the first interval do nothing' "$(cat screen) $(ls)" '*Measuring for 60 s* run
+screen'
 press 'w? ' >out
 matches 'without --waits it says so, and ? lists the keys' "$(cat screen)" '*only with --waits*Up, Down*'
 press ' s' >out

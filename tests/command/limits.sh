@@ -73,6 +73,14 @@ same 'and in callgrind' 50000 "$(readprofile spread --format callgrind 2>err | g
 awk 'BEGIN { for (i = 0; i < 2000; i++) print "task" i % 50, i % 256, 1, "entry;f" i % 40 ";g" i % 47 ";h" i % 53 }' | sampled wide
 # shellcheck disable=SC2046 # they are a thousand words
 same 'a sum of 1,000 captures' 2000000 "$(readprofile $(yes wide | head -n 1000) | all_ticks)"
+if [ $memory != unlimited ]; then
+	mkcapture 150000 256 all >large
+	for count in 4 24; do
+		# shellcheck disable=SC2046 # they are many words
+		cost peak$count "$uncapped" $(yes large | head -n $count) >out
+	done
+	near 'memory stays flat over many large captures' 30 "$(cut -d' ' -f3 peak4)" "$(cut -d' ' -f3 peak24)"
+fi
 awk 'BEGIN { for (i = 0; i < 513; i++) stack = stack ";f"; print "task 0 1 " substr(stack, 2) }' | sampled deep
 refuses 'a stack over the limit' 'deep:5*limit of 512 frames' deep
 awk 'BEGIN { for (i = 0; i < 512; i++) stack = stack ";f"; print "task 0 1 " substr(stack, 2) }' | sampled deep

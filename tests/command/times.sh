@@ -28,6 +28,10 @@ readprofile spike --time 0.66-0.94 -J >json
 same '--time keeps the slices whose middle is in the range' '120 0.2000 "2027-01-15T00:00:00.700Z" 0.1200' \
 	"$(member total <json) $(member seconds <json) $(member start <json) $(member kernel <json)"
 same 'a middle at its start is in it, and one at its end is not' 60 "$(readprofile spike --time 750ms-850ms -J | member total)"
+for range in soon 1 1-2x 1-2-3 25:00-26:00 2027-01-15T1-2; do
+	refuses "--time $range" 'is not a range of time' spike --time $range
+done
+refuses 'a range that runs backwards' 'ends before it begins' spike --time 2-1
 for choice in '/sys/fs/cgroup/jobs/:100' 'cron:100' '/cron:0' 'job:0' '/:300'; do
 	same "--cgroup ${choice%:*}" "${choice#*:}" "$(readprofile spike --cgroup "${choice%:*}" -J 2>err | member total)"
 done

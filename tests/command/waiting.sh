@@ -44,6 +44,8 @@ matches "the rate of switches is the whole run's, and a part says so" "$(readpro
 same 'a mere caller has no state' 'sync_file,0,,301.000' "$(cells 1,4,6,8 stall --waits --sort inclusive --symbol sync_file)"
 refuses 'a layout of the classic format' '--waits cannot be combined with --verbose' stall --waits -v
 same 'a sum adds the waits, and keeps the longest' 'lookup,198.000,8,50.000' "$(cells 1,2,4,5 stall stall --waits --symbol lookup)"
+matches 'also in its stacks' "$(readprofile stall stall --waits --format folded)" '*down_read;schedule 198000
+*'
 same 'a saved run keeps them' "$(cells 1- stall --waits)" "$(readprofile stall --save - | cells 1- - --waits)"
 matches 'callers and callees' "$(readprofile stall --waits --callers wait_for_the_disk)" \
 	'*301 ms with its callees (30.10% of all)

@@ -61,12 +61,16 @@ static void test_machine(void)
 						.guest_ns = 1000 * MS,
 						.idle_ns = 6000 * MS,
 						.steal_ns = 1000 * MS,
+						.irq_ns = 1500 * MS,
+						.softirq_ns = 700 * MS,
 						.iowait_ns = 500 * MS },
 			     (struct rp_times){ .kernel_ns = 2000 * MS, .guest_ns = 1000 * MS });
 	verdict(origin.steal_ns == 1000 * MS && origin.guest_ns == 1000 * MS &&
 			origin.iowait_ns == 500 * MS && !origin.unaccounted_ns &&
 			sum_of(&origin) == 10000 * MS,
 		"steal and guest time have their own parts, and iowait is of idle");
+	verdict(origin.irq_ns == 1500 * MS && origin.softirq_ns == 500 * MS,
+		"irq and softirq time together are at most the kernel's");
 	origin = account_for(RP_SOURCE_SAMPLER, RP_METHOD_NONE, 64,
 			     (struct rp_times){ .kernel_ns = 100 * MS, .idle_ns = 319300 * MS },
 			     (struct rp_times){ .kernel_ns = 100 * MS });

@@ -235,7 +235,9 @@ static void test_limits(void)
 
 	rig->collector.origin.tick_ns = 100;
 	rig->collector.timer_tick_ns = 4000;
-	write_other(rig->ring, PERF_RECORD_LOST, 1, 12);
+	write_other(rig->ring, PERF_RECORD_LOST, 1, 5);
+	write_other(rig->ring, PERF_RECORD_LOST, 2, 7);
+	write_other(rig->ring, PERF_RECORD_UNTHROTTLE, 900, 0);
 	write_other(rig->ring, PERF_RECORD_THROTTLE, 1000, 0);
 	write_other(rig->ring, PERF_RECORD_UNTHROTTLE, 1500, 0);
 	write_other(rig->ring, PERF_RECORD_THROTTLE, 2000, 0);
@@ -244,6 +246,8 @@ static void test_limits(void)
 	drain(rig, UINT64_MAX);
 	verdict(counters->lost == 12 && counters->throttled == 6,
 		"lost and throttled samples are counted, the last too, but not those of an idle CPU");
+
+	verdict(!rig->collector.wait_gap_to, "a loss does not begin waits that nobody asked for");
 
 	rig->collector.most_stacks = 3;
 	write_comm(rig->ring, 3001, 7, "t");

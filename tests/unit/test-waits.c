@@ -102,7 +102,8 @@ static void test_loss(void)
 
 	/* The switch in is among the lost records. */
 	block(&rig->ring[1], 10, IN_LEAF);
-	write_other(&rig->ring[1], PERF_RECORD_LOST, 20 * MS, 5);
+	write_other(&rig->ring[1], PERF_RECORD_LOST, 20 * MS, 2);
+	write_other(&rig->ring[2], PERF_RECORD_LOST, 30 * MS, 3);
 	write_switch(&rig->ring[1], 90 * MS, 7, 0);
 	drain(rig, 100 * MS);
 	verdict(rig->collector.counters.lost_switches == 5 &&
