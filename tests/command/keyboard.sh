@@ -33,6 +33,8 @@ matches 'the cursor stops at both ends' "$(press "$up$down$down$down$up$enter")"
 30 ticks with*'
 matches 'Enter goes on to a caller, and Left goes back' "$(press "$enter$enter$enter$left")" '*write
 30 ticks with*'
+matches 'to the row that was chosen' "$(press "$down$enter$left$enter")" '*walk
+20 ticks with*'
 matches 'b goes through the kinds' "$(press bb)" '* CPU*'
 matches 'and back to functions' "$(press bbbbbbbb)" '* NAME *'
 matches "Enter shows a group's functions" "$(press "b$down$enter")" '*20 ticks*task cat*100.00  walk*'

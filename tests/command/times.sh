@@ -37,6 +37,11 @@ for choice in '/sys/fs/cgroup/jobs/:100' 'cron:100' '/cron:0' 'job:0' '/:300'; d
 done
 matches 'two cgroups get a line in the footer' "$(readprofile spike --top)" '*Cgroups: /system 66.7%, /jobs/cron 33.3%*'
 same 'and one does not' 0 "$(readprofile spike --top --task cron | grep -c Cgroups)"
+steady 20 10 | labelled build 0 20 100 'command make' 'fact command_cpu_ns 200000000'
+same "a part of a command's run is no run of it, and did not wait" '"second" 0' \
+	"$(readprofile build --time 0-1 --diff build -J | member per) $(readprofile build --time 0-1 --top | grep -c waited)"
+echo 'daemon 0 1 entry;steady' | sampled old
+refuses 'a sum with format 1 has no slices' 'no slices of time' spike old --by time
 same 'a saved run keeps its slices' "$(cells 1,2 spike --by time)" "$(readprofile spike --save - | cells 1,2 - --by time)"
 
 # Three minutes across midnight, the second of them the busiest.
@@ -58,9 +63,9 @@ rm night/20270115T235900.000Z.capture
 refuses 'a range after the folder' 'nothing was recorded then; the run is from 2027-01-16T00:00:00.000Z to 2027-01-16T00:02:00.000Z' \
 	night --time 03:00-04:00
 refuses '--time with a folder and a file' 'only by itself' night spike --time 1-2
-same 'a folder is one run of a diff' '1 1' "$(readprofile night --diff night -J | grep -o '_\?runs": [0-9]*' | cut -d' ' -f2 | xargs)"
 
 steady 60 1 | labelled night/20270116T000500.000Z.capture 86700 60 1000
+matches 'a folder is one run of a diff' "$(readprofile night --diff night)" '*a verdict takes three runs*'
 same 'slices double to stay within 200' '180 00:00:00.00-00:00:02.00,10' \
 	"$(cells 1 night --by time | wc -w) $(cells 1,2 night --by time --top=1)"
 steady 1 900 | labelled night/20270118T000000.000Z.capture 259200 1 1000

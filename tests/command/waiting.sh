@@ -68,5 +68,7 @@ verdict() {
 same 'a diff has a verdict with three runs a side, and not with one' '"slower" "faster" null' \
 	"$(verdict after? --diff 'before?') $(verdict before? --diff 'after?') $(verdict after0 --diff before0)"
 same 'nor if the waits that were left out could change it' null "$(verdict gappy? --diff 'before?')"
+same 'with one, nanoseconds are no counts to take an error from' 'null false' \
+	"$(readprofile --waits -J after0 --diff before0 >json; member change_low <json) $(member significant <json)"
 same 'only the wait that grew is significant' 'wait_for_the_disk,true do_sys_poll,false lookup,false' \
 	"$(cells 1,7 after? --diff 'before?' --waits)"

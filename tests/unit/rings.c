@@ -125,6 +125,13 @@ void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32
 	write_record(ring, &task.header, sizeof(task), NULL, time);
 }
 
+void write_new_thread(const struct rp_ring *ring, uint64_t time, uint32_t pid, uint32_t tid)
+{
+	struct perf_task task = { { .type = PERF_RECORD_FORK }, pid, pid, tid, pid };
+
+	write_record(ring, &task.header, sizeof(task), NULL, time);
+}
+
 void write_switch(const struct rp_ring *ring, uint64_t time, uint32_t tid, uint16_t misc)
 {
 	const struct perf_trailer trailer = { .pid = tid, .tid = tid, .time = time };

@@ -30,6 +30,8 @@ void write_comm(const struct rp_ring *ring, uint64_t time, uint32_t tid, const c
 void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32_t tid,
 		uint32_t parent);
 
+void write_new_thread(const struct rp_ring *ring, uint64_t time, uint32_t pid, uint32_t tid);
+
 /* A switch in, or with PERF_MISC_SWITCH_OUT one out. */
 void write_switch(const struct rp_ring *ring, uint64_t time, uint32_t tid, uint16_t misc);
 

@@ -97,6 +97,25 @@ static void test_processes(void)
 		"and chance is no gap");
 }
 
+static void test_reading_symbols(void)
+{
+	const struct rp_account account = {
+		.charged = { true, .kernel_ns = 500 * MS, .idle_ns = 400 * MS },
+		.sampled = { true, .kernel_ns = 100 * MS, .user_ns = 50 * MS },
+		.own_ns = 400 * MS,
+	};
+	struct rp_origin origin;
+
+	rp_origin_init(&origin);
+	origin.source = RP_SOURCE_SAMPLER;
+	origin.tick_ns = MS;
+	rp_account_for(&origin, &account);
+	verdict(!origin.missing && origin.kernel_ns == 100 * MS && origin.user_ns == 450 * MS,
+		"the reading of symbols counts as user time, and is not missing");
+	verdict(origin.idle_ns == 400 * MS,
+		"without a number of CPUs, idle time is the kernel's figure");
+}
+
 /* The kernel's totals are since the start, and each interval has to get only its own part. */
 static void test_intervals(void)
 {
@@ -221,6 +240,7 @@ int main(void)
 {
 	test_machine();
 	test_processes();
+	test_reading_symbols();
 	test_intervals();
 	test_modules();
 	return 0;

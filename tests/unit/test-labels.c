@@ -31,7 +31,11 @@ static void test_processes(void)
 	sample(rig, 4, 7, 7, 6);
 	write_comm(rig->ring, 5, 7, "server");
 	sample(rig, 6, 7, 7, 6);
+
+	/* This record ends before its cgroup. */
+	rig->ring->has_cgroup = false;
 	sample(rig, 7, 7, 7, 6);
+	rig->ring->has_cgroup = true;
 	sample(rig, 8, 7, 8, 6);
 	sample(rig, 9, UINT32_MAX, UINT32_MAX, 99);
 	write_full_sample(rig->ring,
@@ -42,7 +46,7 @@ static void test_processes(void)
 	expect_groups(profile, RP_BY_TASK, "a task has the name of its time, and a guest has none",
 		      "server=2 shell=1 env=1 *unknown*=1");
 	expect_groups(profile, RP_BY_CGROUP, "a sample has the cgroup that its thread was in",
-		      "/b=4 /a=1 *unknown*=1");
+		      "/b=3 *unknown*=2 /a=1");
 	finish(rig, profile);
 }
 

@@ -232,6 +232,7 @@ static void test_limits(void)
 {
 	struct rig *rig = set_up(1, 4096, 0);
 	const struct rp_counters *counters = &rig->collector.counters;
+	struct rp_profile *profile;
 
 	rig->collector.origin.tick_ns = 100;
 	rig->collector.timer_tick_ns = 4000;
@@ -255,8 +256,12 @@ static void test_limits(void)
 	write_sample(rig->ring, 3003, 7, CHAIN(AT(0x1610), AT(0x1310)));
 	write_sample(rig->ring, 3004, 7, CHAIN(AT(0x1610), AT(0x1210)));
 	drain(rig, UINT64_MAX);
-	verdict(counters->shortened == 1, "a stack past the cap is counted as shortened");
-	expect(rig, "and keeps its leaf", "t;leaf 1\nt;next;leaf 2\n");
+	profile = take(rig, MS);
+	verdict(rp_profile_origin(profile)->shortened == 1,
+		"a stack past the cap is counted as shortened");
+	expect_stacks(profile, "and keeps its leaf", "t;leaf 1\nt;next;leaf 2\n");
+	rp_profile_free(profile);
+	tear_down(rig);
 }
 
 static void fork_process(const struct rig *rig, uint64_t time, uint32_t child, uint32_t parent)
@@ -282,6 +287,10 @@ static void test_members(void)
 	write_task(rig->ring, PERF_RECORD_EXIT, 30, 8, 7);
 	write_sample(rig->ring, 31, 8, CHAIN(AT(0x1310)));
 	fork_process(rig, 40, 8, 50);
+	write_new_thread(rig->ring, 50, 7, 11);
+	drain(rig, 50);
+	verdict(!rp_is_member(&rig->collector.threads, 11),
+		"a thread is no process, whose time would be counted again");
 	expect(rig,
 	       "of whole CPUs, descendants are kept through their exit, and a reused pid is not",
 	       "ours;leaf 2\nours;panic 1\n");

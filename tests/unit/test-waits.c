@@ -65,7 +65,7 @@ static void test_pairing(void)
 	/* The kernel's filter has dropped the sample of this sleep. */
 	write_switch(&rig->ring[1], 60 * MS, 7, PERF_MISC_SWITCH_OUT);
 	write_switch(&rig->ring[1], 70 * MS, 7, 0);
-	block(&rig->ring[1], 80, CHAIN(AT(0x1810), AT(0x1710)));
+	block(&rig->ring[1], 80, CHAIN(AT(0x1810), AT(0x1820), AT(0x1710)));
 	write_switch(&rig->ring[1], 90 * MS, 7, 0);
 	row = expect_waits(
 		rig, 100,
@@ -160,6 +160,8 @@ static void test_children(void)
 
 	/* The frame that waits for a child is too far out: this is a page fault on the way. */
 	block(&rig->ring[1], 10, CHAIN(AT(0x1810), AT(0x1610), AT(0x1710)));
+	write_switch(&rig->ring[1], 14 * MS, 7, 0);
+	block(&rig->ring[1], 14, CHAIN(AT(0x1810), AT(0x1610), AT(0x1710)));
 	write_switch(&rig->ring[1], 20 * MS, 7, 0);
 	expect_waits(rig, 100, "another wait inside the wait for a child is kept",
 		     "t;do_wait;leaf;schedule 10000\n");
