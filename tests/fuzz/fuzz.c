@@ -44,7 +44,7 @@ static void show_one(const struct rp_report *report, bool variant)
 	};
 
 	const struct format *format;
-	size_t count = 0;
+	size_t count = 1;
 
 	while (formats[count])
 		count++;

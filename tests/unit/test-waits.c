@@ -162,9 +162,9 @@ static void test_children(void)
 	block(&rig->ring[1], 10, CHAIN(AT(0x1810), AT(0x1610), AT(0x1710)));
 	write_switch(&rig->ring[1], 14 * MS, 7, 0);
 	block(&rig->ring[1], 14, CHAIN(AT(0x1810), AT(0x1610), AT(0x1710)));
-	write_switch(&rig->ring[1], 20 * MS, 7, 0);
-	expect_waits(rig, 100, "another wait inside the wait for a child is kept",
-		     "t;do_wait;leaf;schedule 10000\n");
+	write_switch(&rig->ring[1], 19 * MS, 7, 0);
+	expect_waits(rig, 100, "other waits inside the wait for a child are kept, and add up",
+		     "t;do_wait;leaf;schedule 9000\n");
 	tear_down(rig);
 
 	rig = set_up_waits();
