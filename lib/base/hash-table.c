@@ -32,6 +32,8 @@ static int grow_slots(struct rp_table *table, size_t keys, struct rp_error *err)
 	slots = rp_alloc_block(count * sizeof(*slots), err);
 	if (!slots)
 		return -1;
+
+	/* A slot is read before it is written, so calloc()'s pages would each fault twice. */
 	memset(slots, 0, count * sizeof(*slots));
 	free(table->slots);
 	table->slots = slots;

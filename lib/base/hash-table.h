@@ -38,6 +38,7 @@ int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
 
 /* Gets the first slot and pair of each key into the cache. Together they take as long as one. */
+#define RP_BATCH_SIZE 64 /* keys, which is enough for that */
 void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count);
 
 /* Adds a key, or replaces its value. */

@@ -15,11 +15,6 @@ static void *checked(void *memory, struct rp_error *err)
 	return memory;
 }
 
-void *rp_alloc(size_t count, size_t size, struct rp_error *err)
-{
-	return checked(calloc(count ? count : 1, size), err);
-}
-
 char *rp_copy(const char *string, struct rp_error *err)
 {
 	return checked(strdup(string), err);
@@ -34,6 +29,11 @@ static void *with_huge_pages(void *block, size_t size, struct rp_error *err)
 		madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
 	}
 	return checked(block, err);
+}
+
+void *rp_alloc(size_t count, size_t size, struct rp_error *err)
+{
+	return with_huge_pages(calloc(count ? count : 1, size), count * size, err);
 }
 
 void *rp_alloc_block(size_t size, struct rp_error *err)

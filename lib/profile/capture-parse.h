@@ -6,7 +6,6 @@
 #include "lib/map/compose.h"
 
 #define RP_MOST_COLUMNS 32
-#define RP_BATCH_SIZE 64
 
 /* The lines come in three parts: the origin, the symbols and the counts. */
 struct rp_parser {

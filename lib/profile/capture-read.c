@@ -124,7 +124,7 @@ static int parse_attempt(struct rp_parser *parser, struct attempt attempt)
 
 		end = end ? end : attempt.end;
 		next = end + 1;
-		while (end > line && rp_is_blank(end[-1]))
+		while (end > line && rarely((uint8_t)end[-1] <= ' ') && rp_is_blank(end[-1]))
 			end--;
 		if (rarely(*end != '\n'))
 			*end = '\n';

@@ -3,6 +3,8 @@
 
 #include "samples.h"
 
+#define MOST_FIRSTS 32768 /* which stay in the cache */
+
 uint32_t rp_labels_put(struct rp_samples *samples, const struct rp_labels *labels,
 		       struct rp_error *err)
 {
@@ -35,7 +37,7 @@ uint32_t *rp_samples_symbols(const struct rp_samples *samples, const struct rp_m
 	uint32_t *ends, *firsts, *symbols;
 	unsigned int shift = 0;
 
-	while (end >> shift > rp_min(frames, 16 * (uint64_t)count))
+	while (end >> shift > rp_min(frames, MOST_FIRSTS))
 		shift++;
 	ends = rp_alloc(count + (size_t)(end >> shift) + 1, sizeof(*ends), err);
 	symbols = ends ? rp_alloc_block((frames + 1) * sizeof(*symbols), err) : NULL;
@@ -285,22 +287,30 @@ int rp_samples_limit(struct rp_samples *samples, struct rp_error *err)
 int rp_samples_count(const struct rp_samples *samples, struct rp_moves moves,
 		     const uint32_t *owners, struct rp_counts *counts, struct rp_error *err)
 {
+	const uint32_t rows = rp_table_count(&samples->rows);
 	struct rp_table leaves = { 0 };
 	int rc = -1;
 
-	for (uint32_t i = 0; i < rp_table_count(&samples->rows); i++) {
-		const uint32_t frame = rp_sample_at(samples, i).frame;
-		const uint32_t position =
-			rp_frame_position(samples, owners ? owners[frame] : frame);
-		const uint64_t weight = rp_sample_weight(samples, i, owners);
-		struct rp_pair *leaf;
+	for (uint32_t first = 0; first < rows; first += RP_BATCH_SIZE) {
+		const uint32_t count = (uint32_t)rp_min(rows - first, RP_BATCH_SIZE);
+		uint64_t positions[RP_BATCH_SIZE];
 
-		if (!weight)
-			continue;
-		leaf = rp_table_get(&leaves, moved(moves, position), err);
-		if (!leaf)
+		for (uint32_t i = 0; i < count; i++) {
+			const uint32_t frame = rp_sample_at(samples, first + i).frame;
+
+			positions[i] = moved(
+				moves, rp_frame_position(samples, owners ? owners[frame] : frame));
+		}
+		if (rp_table_reserve(&leaves, count, err))
 			goto out;
-		leaf->value += weight;
+		rp_table_prefetch(&leaves, positions, count);
+		for (uint32_t i = 0; i < count; i++) {
+			const uint64_t weight = rp_sample_weight(samples, first + i, owners);
+
+			if (weight)
+				rp_table_at(&leaves, rp_table_put(&leaves, positions[i]))->value +=
+					weight;
+		}
 	}
 	if (rp_table_sort(&leaves, err) || rp_counts_alloc(counts, rp_table_count(&leaves), err))
 		goto out;

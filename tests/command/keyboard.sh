@@ -15,6 +15,7 @@ escape=$(printf '\033')
 down="${escape}[B" up="${escape}[A" left="${escape}[D" enter=$(printf '\r')
 
 # press KEYS [OPTION]: types them once there is a frame, quits, and prints the frame that is left.
+# shellcheck disable=SC2094 # the typist watches the screen
 press() {
 	: >screen
 	{
