@@ -66,8 +66,13 @@ uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_err
 	const struct rp_samples *samples = profile->samples;
 	const struct rp_map *map = profile->symbols;
 	uint32_t *known = rp_alloc_indexes(map->count + 1, err); /* the role of each symbol */
-	uint32_t *owners = known ? rp_samples_symbols(samples, map, err) : NULL;
+	uint32_t *owners = known ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : NULL;
 	struct rp_roles roles;
+
+	if (owners && rp_samples_symbols(samples, map, owners, err)) {
+		free(owners);
+		owners = NULL;
+	}
 
 	/* Each frame's symbol is replaced with its owner. */
 	rp_roles_init(&roles, map, &profile->ranges);

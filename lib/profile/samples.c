@@ -29,20 +29,19 @@ struct rp_labels *rp_labels_copy(const struct rp_samples *samples, struct rp_err
 }
 
 /* A table of the symbol at each of some evenly spaced positions leaves only a few to search. */
-uint32_t *rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
-			     struct rp_error *err)
+int rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
+		       uint32_t *symbols, struct rp_error *err)
 {
 	const uint32_t frames = rp_table_count(&samples->frames), count = (uint32_t)map->count;
 	const uint64_t end = rp_min(rp_map_end(map), RP_NOWHERE);
-	uint32_t *ends, *firsts, *symbols;
+	uint32_t *ends, *firsts;
 	unsigned int shift = 0;
 
 	while (end >> shift > rp_min(frames, MOST_FIRSTS))
 		shift++;
 	ends = rp_alloc(count + (size_t)(end >> shift) + 1, sizeof(*ends), err);
-	symbols = ends ? rp_alloc_block((frames + 1) * sizeof(*symbols), err) : NULL;
-	if (!symbols)
-		goto out;
+	if (!ends)
+		return -1;
 	for (uint32_t i = 0; i < count; i++)
 		ends[i] = (uint32_t)rp_min(rp_map_symbol_end(map, i), end);
 
@@ -59,9 +58,8 @@ uint32_t *rp_samples_symbols(const struct rp_samples *samples, const struct rp_m
 			symbol++;
 		symbols[i] = symbol < count && position >= map->symbols[symbol].at ? symbol : count;
 	}
-out:
 	free(ends);
-	return symbols;
+	return 0;
 }
 
 static uint32_t moved(struct rp_moves moves, uint32_t position)

@@ -92,9 +92,9 @@ int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct 
 int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relabel,
 		       struct rp_error *err);
 
-/* Returns the symbol of each frame, or map->count where there is none, for the caller to free. */
-uint32_t *rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
-			     struct rp_error *err);
+/* Fills in the symbol of each frame, or map->count where there is none. */
+int rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
+		       uint32_t *symbols, struct rp_error *err);
 
 /* Translates the positions of all frames. */
 void rp_samples_move(struct rp_samples *samples, struct rp_moves moves);

@@ -82,10 +82,10 @@ int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint
 	if (!nodes || reserve(plain, stacks->frame_count, err))
 		goto out;
 	for (uint32_t i = 0; i < stacks->frame_count; i++) {
-		const struct rp_resolved_frame *frame = &stacks->frames[i];
-		const uint32_t parent = frame->caller == RP_NONE ? RP_ROOT : nodes[frame->caller];
+		const uint32_t caller = rp_stacks_caller(stacks, i), symbol = stacks->symbols[i];
+		const uint32_t parent = caller == RP_NONE ? RP_ROOT : nodes[caller];
 
-		nodes[i] = rp_table_put(&plain->nodes, rp_key(parent, functions[frame->symbol]));
+		nodes[i] = rp_table_put(&plain->nodes, rp_key(parent, functions[symbol]));
 	}
 	if (groups) {
 		rc = add_groups(tree, plain, stacks, nodes, groups, first_group, err);
@@ -133,9 +133,9 @@ static int add_unmerged(struct rp_tree *tree, const struct rp_stacks *stacks,
 		return -1;
 	nodes[RP_ROOT] = (struct rp_pair){ rp_key(RP_NONE, RP_NONE), 0 };
 	for (uint32_t i = 0; i < stacks->frame_count; i++) {
-		const struct rp_resolved_frame *frame = &stacks->frames[i];
-		const uint32_t parent = frame->caller == RP_NONE ? RP_ROOT : frame->caller + 1;
-		const uint32_t function = functions ? functions[frame->symbol] : frame->symbol;
+		const uint32_t caller = rp_stacks_caller(stacks, i), symbol = stacks->symbols[i];
+		const uint32_t parent = caller == RP_NONE ? RP_ROOT : caller + 1;
+		const uint32_t function = functions ? functions[symbol] : symbol;
 
 		nodes[i + 1] = (struct rp_pair){ rp_key(parent, function), 0 };
 	}

@@ -83,19 +83,19 @@ int rp_group_by_entry(struct rp_groups *groups, const struct rp_stacks *stacks,
 		goto out;
 	rp_roles_init(&roles, stacks->map, &stacks->profile->ranges);
 	for (uint32_t i = 0; i < stacks->frame_count; i++) {
-		const struct rp_resolved_frame *frame = &stacks->frames[i];
-		struct function *function = &functions[frame->symbol];
+		const uint32_t caller = rp_stacks_caller(stacks, i), symbol = stacks->symbols[i];
+		struct function *function = &functions[symbol];
 
-		entries[i] = frame->caller == RP_NONE ? (struct entry){ RP_NONE, ENTERING }
-						      : entries[frame->caller];
+		entries[i] =
+			caller == RP_NONE ? (struct entry){ RP_NONE, ENTERING } : entries[caller];
 		if (!function->known)
-			function->role = rp_role_of(&roles, frame->symbol, &function->name);
+			function->role = rp_role_of(&roles, symbol, &function->name);
 		function->known = true;
 		if (function->role == RP_ROLE_NONE && entries[i].stage != ENTERING &&
 		    entries[i].stage != IN_WORKER)
 			continue;
-		entries[i] = enter(groups, entries[i], *function,
-				   rp_row_name(stacks->map, frame->symbol), err);
+		entries[i] =
+			enter(groups, entries[i], *function, rp_row_name(stacks->map, symbol), err);
 		if (entries[i].group == RP_NONE)
 			goto out;
 	}

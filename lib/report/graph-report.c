@@ -14,7 +14,7 @@ static int keep_rows_only(struct rp_stacks *stacks, const struct rp_report *repo
 		return -1;
 	rp_stacks_copy_rows(stacks);
 	for (uint32_t i = 0; i < stacks->sample_count; i++) {
-		const uint32_t leaf = stacks->frames[rp_stacks_at(stacks, i).frame].symbol;
+		const uint32_t leaf = stacks->symbols[rp_stacks_at(stacks, i).frame];
 
 		if (rp_stacks_at(stacks, i).ticks && leaf < stacks->map->count && !is_row[leaf])
 			stacks->samples[i].frame = stacks->frame_count - 1;
@@ -28,7 +28,7 @@ static int add_frame(struct rp_graph *graph, struct rp_table *positions, uint32_
 		     const struct rp_function *function, struct rp_error *err)
 {
 	const struct rp_stacks *stacks = &graph->stacks;
-	const uint32_t symbol = stacks->frames[index].symbol;
+	const uint32_t symbol = stacks->symbols[index];
 	struct rp_frame frame = { .id = graph->frame_count, .function = function };
 	uint64_t position = UINT64_MAX - symbol;
 
@@ -60,11 +60,11 @@ static int add_functions(struct rp_graph *graph, uint32_t *functions, struct rp_
 		needed[rp_stacks_at(stacks, i).frame] |=
 			rp_graph_has(graph, rp_stacks_at(stacks, i));
 	for (uint32_t i = stacks->frame_count; i-- > 0;)
-		if (needed[i] && stacks->frames[i].caller != RP_NONE)
-			needed[stacks->frames[i].caller] = true;
+		if (needed[i] && rp_stacks_caller(stacks, i) != RP_NONE)
+			needed[rp_stacks_caller(stacks, i)] = true;
 
 	for (uint32_t i = 0; !rc && i < stacks->frame_count; i++) {
-		const uint32_t symbol = stacks->frames[i].symbol;
+		const uint32_t symbol = stacks->symbols[i];
 
 		if (!needed[i])
 			continue;

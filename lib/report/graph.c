@@ -148,7 +148,7 @@ int rp_graph_stacks(const struct rp_graph *graph,
 			stack.cpu = labels->of[RP_LABEL_CPU];
 		}
 		for (uint32_t frame = sample.frame; frame != RP_NONE;
-		     frame = stacks->frames[frame].caller)
+		     frame = rp_stacks_caller(stacks, frame))
 			frames[stack.depth++] = &graph->frames[graph->frame_ids[frame]];
 		rc = visit(user, &stack);
 	}

@@ -122,9 +122,8 @@ static int group_by_leaf(struct rp_groups *groups, const struct rp_stacks *stack
 
 	for (uint32_t i = 0; !rc && i < stacks->sample_count; i++) {
 		const struct rp_resolved_sample sample = rp_stacks_at(stacks, i);
-		const uint32_t leaf =
-			stacks->frames[owners && sample.ticks ? owners[sample.frame] : sample.frame]
-				.symbol;
+		const uint32_t leaf = stacks->symbols[owners && sample.ticks ? owners[sample.frame]
+									     : sample.frame];
 
 		if (!sample.ticks || leaf == rp_special(map, RP_SPECIAL_MISSING))
 			continue;

@@ -3,10 +3,12 @@
 
 #include "stacks.h"
 
+_Static_assert(RP_SPECIAL_UNKNOWN == 0, "it is what a frame without a symbol gets");
+
 static int allocate(struct rp_stacks *stacks, size_t frames, size_t samples, struct rp_error *err)
 {
-	stacks->frames = rp_alloc_block((frames + RP_SPECIALS) * sizeof(*stacks->frames), err);
-	if (!stacks->frames)
+	stacks->symbols = rp_alloc_block((frames + RP_SPECIALS) * sizeof(*stacks->symbols), err);
+	if (!stacks->symbols)
 		return -1;
 	stacks->samples = rp_alloc_block((samples + RP_SPECIALS) * sizeof(*stacks->samples), err);
 	return stacks->samples ? 0 : -1;
@@ -15,9 +17,9 @@ static int allocate(struct rp_stacks *stacks, size_t frames, size_t samples, str
 /* Adds a stack of one frame. */
 static void add_root(struct rp_stacks *stacks, uint32_t symbol, uint64_t ticks)
 {
-	stacks->samples[stacks->sample_count++] =
+	stacks->samples[stacks->sample_count++ - stacks->in_table] =
 		(struct rp_resolved_sample){ stacks->frame_count, RP_NONE, ticks };
-	stacks->frames[stacks->frame_count++] = (struct rp_resolved_frame){ RP_NONE, symbol };
+	stacks->symbols[stacks->frame_count++] = symbol;
 }
 
 static int list_table(struct rp_stacks *stacks, struct rp_error *err)
@@ -33,23 +35,11 @@ static int list_table(struct rp_stacks *stacks, struct rp_error *err)
 
 void rp_stacks_copy_rows(struct rp_stacks *stacks)
 {
+	memmove(stacks->samples + stacks->in_table, stacks->samples,
+		(stacks->sample_count - stacks->in_table) * sizeof(*stacks->samples));
 	for (uint32_t i = 0; i < stacks->in_table; i++)
 		stacks->samples[i] = rp_stacks_at(stacks, i);
 	stacks->in_table = 0;
-}
-
-static int resolve_frames(struct rp_stacks *stacks, struct rp_error *err)
-{
-	uint32_t *symbols = rp_samples_symbols(stacks->table, stacks->map, err);
-
-	_Static_assert(RP_SPECIAL_UNKNOWN == 0, "it is what a frame without a symbol gets");
-	if (!symbols)
-		return -1;
-	for (uint32_t i = 0; i < rp_table_count(&stacks->table->frames); i++)
-		stacks->frames[i] =
-			(struct rp_resolved_frame){ rp_frame_caller(stacks->table, i), symbols[i] };
-	free(symbols);
-	return 0;
 }
 
 /* Each bin goes to the symbol that covers most of it. */
@@ -103,7 +93,8 @@ int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject
 {
 	if (rp_stacks_list(stacks, subject, subject->profile->samples, err))
 		return -1;
-	return stacks->table ? resolve_frames(stacks, err) : 0;
+	return stacks->table ? rp_samples_symbols(stacks->table, stacks->map, stacks->symbols, err)
+			     : 0;
 }
 
 int rp_stacks_trim(struct rp_stacks *stacks, struct rp_error *err)
@@ -134,7 +125,7 @@ struct rp_waits *rp_stacks_count_waits(const struct rp_stacks *stacks, const uin
 
 		if (!sample.ticks)
 			continue;
-		waits = &list[groups ? groups[i] : stacks->frames[sample.frame].symbol];
+		waits = &list[groups ? groups[i] : stacks->symbols[sample.frame]];
 		waits->count += rp_sample_at(stacks->table, i).count;
 		waits->longest_ns =
 			rp_max(waits->longest_ns, rp_wait_at(stacks->table, i).longest_ns);
@@ -158,14 +149,14 @@ int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,
 		return -1;
 	of_frame = of_symbol + symbols;
 	for (uint32_t i = 0; i < stacks->frame_count; i++) {
-		const struct rp_resolved_frame *frame = &stacks->frames[i];
+		const uint32_t caller = rp_stacks_caller(stacks, i), symbol = stacks->symbols[i];
 
-		if (!of_symbol[frame->symbol])
-			of_symbol[frame->symbol] =
-				looked_up | rp_filter_match(filter, stacks->map, frame->symbol);
-		of_frame[i] = of_symbol[frame->symbol];
-		if (frame->caller != RP_NONE)
-			of_frame[i] |= of_frame[frame->caller];
+		if (!of_symbol[symbol])
+			of_symbol[symbol] =
+				looked_up | rp_filter_match(filter, stacks->map, symbol);
+		of_frame[i] = of_symbol[symbol];
+		if (caller != RP_NONE)
+			of_frame[i] |= of_frame[caller];
 	}
 	rp_stacks_copy_rows(stacks);
 	for (uint32_t i = 0; i < stacks->sample_count; i++)
@@ -178,7 +169,7 @@ int rp_stacks_filter(struct rp_stacks *stacks, const struct rp_options *filter,
 void rp_stacks_free(struct rp_stacks *stacks)
 {
 	free(stacks->positions);
-	free(stacks->frames);
+	free(stacks->symbols);
 	free(stacks->samples);
 	*stacks = (struct rp_stacks){ 0 };
 }

@@ -4,11 +4,6 @@
 
 #include "report.h"
 
-struct rp_resolved_frame {
-	uint32_t caller; /* an earlier frame, or RP_NONE */
-	uint32_t symbol;
-};
-
 struct rp_resolved_sample {
 	uint32_t frame;
 	uint32_t labels; /* RP_NONE unless it is a row of the sample table */
@@ -25,18 +20,26 @@ struct rp_stacks {
 	const struct rp_profile *profile;
 	const struct rp_samples *table;	    /* NULL for a histogram */
 	uint64_t *positions;		    /* of a histogram's frames */
-	struct rp_resolved_frame *frames;   /* the last one is RP_OTHER's */
+	uint32_t *symbols;		    /* of the frames; the last one is RP_OTHER's */
 	struct rp_resolved_sample *samples; /* read them with rp_stacks_at() */
 	uint32_t frame_count, sample_count;
 	uint32_t in_table; /* so many of the first samples have not been copied from the table */
 };
+
+/* Returns an earlier frame, or RP_NONE. */
+static inline uint32_t rp_stacks_caller(const struct rp_stacks *stacks, uint32_t frame)
+{
+	if (!stacks->table || frame >= rp_table_count(&stacks->table->frames))
+		return RP_NONE;
+	return rp_frame_caller(stacks->table, frame);
+}
 
 static inline struct rp_resolved_sample rp_stacks_at(const struct rp_stacks *stacks, uint32_t index)
 {
 	struct rp_sample row;
 
 	if (index >= stacks->in_table)
-		return stacks->samples[index];
+		return stacks->samples[index - stacks->in_table];
 	row = rp_sample_at(stacks->table, index);
 	return (struct rp_resolved_sample){ row.frame, row.labels,
 					    rp_sample_weight(stacks->table, index,
