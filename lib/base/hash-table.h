@@ -37,8 +37,9 @@ int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 /* For a key that is known to be new. It is not hashed until the next reserve, if there is one. */
 int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
 
-/* Gets the first slot and pair of each key into the cache. Together they take as long as one. */
-#define RP_BATCH_SIZE 64 /* keys, which is enough for that */
+#define RP_BATCH_SIZE 64
+
+/* Gets a batch of keys into the cache. Their misses overlap, as those of single lookups do not. */
 void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count);
 
 /* Adds a key, or replaces its value. */

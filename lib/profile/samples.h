@@ -96,6 +96,8 @@ int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relab
 int rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
 		       uint32_t *symbols, struct rp_error *err);
 
+uint32_t rp_moved(struct rp_moves moves, uint32_t position);
+
 /* Translates the positions of all frames. */
 void rp_samples_move(struct rp_samples *samples, struct rp_moves moves);
 

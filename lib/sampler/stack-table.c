@@ -151,7 +151,7 @@ int rp_stack_label(struct rp_collector *collector, struct rp_thread *thread,
 
 /*
  * Nearly all samples are of the current slice, so only its rows are searched. That keeps the index
- * small. A wait that reaches back into an earlier slice may repeat a row, which does no harm.
+ * small. A wait that reaches back into an earlier slice may repeat a row, until the next merge.
  */
 uint32_t rp_stack_row(struct rp_collector *collector, uint32_t frame,
 		      const struct rp_labels *labels, struct rp_error *err)
@@ -217,7 +217,8 @@ int rp_stack_compact(struct rp_collector *collector, uint64_t time, bool always,
 	if (slice != collector->slice || shift || has_many_names || always)
 		rp_table_free(&collector->recent);
 	collector->slice = slice;
-	if (!shift && !has_many_names && !(always && rp_table_count(&collector->renamed)))
+	if (!shift && !has_many_names &&
+	    !(always && (rp_table_count(&collector->renamed) || samples->wait_ns)))
 		return always ? rp_samples_limit(samples, err) : 0;
 	labels = rp_labels_copy(samples, err);
 	if (!labels)

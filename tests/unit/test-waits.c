@@ -178,6 +178,25 @@ static void test_children(void)
 	tear_down(rig);
 }
 
+static void test_thread_pool(void)
+{
+	struct rig *rig = set_up_waits();
+	struct rp_profile *profile;
+
+	for (uint32_t tid = 10; tid < 20; tid++) {
+		write_new_thread(rig->ring, 2, 7, tid);
+		write_full_sample(&rig->ring[1],
+				  (struct full_sample){ 3, 7, tid, .chain = IN_LEAF });
+		write_switch(&rig->ring[1], 3, tid, PERF_MISC_SWITCH_OUT);
+		write_switch(&rig->ring[2], (tid - 9) * 10 * MS, tid, 0);
+	}
+	profile = take(rig, 100 * MS);
+	verdict(rp_table_count(&profile->samples->rows) == 10,
+		"threads that wait alike have one row for each slice, whenever they wake");
+	rp_profile_free(profile);
+	tear_down(rig);
+}
+
 int main(void)
 {
 	test_pairing();
@@ -186,5 +205,6 @@ int main(void)
 	test_states();
 	test_full_ring();
 	test_children();
+	test_thread_pool();
 	return 0;
 }
