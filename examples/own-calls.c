@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/random.h>
-#include <unistd.h>
 
 #include <readprofile.h>
 
@@ -35,7 +34,7 @@ static int print_call(void *user, const struct rp_call *call)
 
 int main(void)
 {
-	const int32_t self = getpid();
+	const int32_t self = 0; /* the caller */
 	const struct rp_source_options options = {
 		.kind = RP_SOURCE_SAMPLER,
 		.scope = RP_SCOPE_PROCESSES,
