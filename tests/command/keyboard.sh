@@ -18,13 +18,14 @@ down="${escape}[B" up="${escape}[A" left="${escape}[D" enter=$(printf '\r')
 # shellcheck disable=SC2094 # the typist watches the screen
 press() {
 	: >screen
+	rm -f ended
 	{
 		for _ in $(seq 600); do
-			grep -q 'Tasks:' screen && break
+			if [ -e ended ] || grep -q 'Tasks:' screen; then break; fi
 			sleep 0.05
 		done
 		printf '%sq' "$1"
-	} | FAKE_CAPTURE=run NO_COLOR=1 TERM=xterm script -qec "stty cols 100 rows 30; fake-readprofile --watch=0.05 $2" /dev/null >screen
+	} | FAKE_CAPTURE=run NO_COLOR=1 TERM=xterm script -qec "stty cols 100 rows 30; fake-readprofile --watch=0.05 $2; : >ended" /dev/null >screen
 	tr -d '\r' <screen | sed -n '/?1049l/,$p'
 }
 matches 'q leaves the last frame' "$(press '')" '*50 ticks*copy*walk*Tasks: dd*'
@@ -41,6 +42,7 @@ matches 'and back to functions' "$(press bbbbbbbb)" '* NAME *'
 matches "Enter shows a group's functions" "$(press "b$down$enter")" '*20 ticks*task cat*100.00  walk*'
 matches 'w switches from waits to ticks' "$(press w --waits)" '*50 ticks*copy*'
 matches 'and back' "$(press ww --waits)" '*5.0 ms of waits*disk*'
+rm ended
 printf 'b%ssq' "$enter" | FAKE_CAPTURE=run TERM=xterm script -qec 'fake-readprofile --watch=60' /dev/null >screen
 matches 'keys before the first interval do nothing' "$(cat screen) $(ls)" '*Measuring for 60 s* run
 screen'
