@@ -232,15 +232,13 @@ static void add_losses(struct heading *heading, const struct rp_origin *origin)
 	char time[NUMBER_SIZE];
 
 	if (origin->shows_waits) {
-		if (is_any(origin->lost_switches) || is_any(origin->wait_gap_ns))
+		if (is_any(origin->lost_switches))
+			heading_add(heading, "%s%" PRIu64 " records of switches lost",
+				    comma(heading), origin->lost_switches);
+		if (is_any(origin->wait_gap_ns))
 			heading_add(heading,
-				    "%s%" PRIu64
-				    " records of switches lost, so the waits of %s are left out",
-				    comma(heading),
-				    is_any(origin->lost_switches) ? origin->lost_switches : 0,
-				    format_duration(time, is_any(origin->wait_gap_ns)
-								  ? origin->wait_gap_ns
-								  : 0));
+				    "%sthe waits of %s are left out, as switches went unseen",
+				    comma(heading), format_duration(time, origin->wait_gap_ns));
 		return;
 	}
 	if (is_any(origin->lost))

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "events.h"
+#include "lib/load/machine.h"
 
 #define IOCTL_SET_PERIOD _IOW('$', 4, uint64_t)
 #define IOCTL_SET_OUTPUT _IO('$', 5)
@@ -202,6 +203,11 @@ static bool is_dead(const struct rp_events *events, const struct rp_ring *ring)
 	if ((uint32_t)ring->control->head != (uint32_t)ring->control->tail)
 		return false;
 	before = read_event(fd).time_enabled;
+	if (read_event(fd).time_enabled != before)
+		return false;
+
+	/* The clock of the events can be so coarse that it moves only with the timer's tick. */
+	nanosleep(&(struct timespec){ .tv_nsec = 2 * (long)rp_timer_tick_ns() }, NULL);
 	return read_event(fd).time_enabled == before;
 }
 

@@ -62,6 +62,8 @@ for run in 0 1 2; do
 	stall after$run 60$run
 	stall gappy$run 27$run 'fact wait_gap_ns 250000000'
 done
+same 'a gap without a count of lost records has none' 'the waits of 250 ms are left out, as switches went unseen' \
+	"$(readprofile gappy0 --waits --format folded 2>&1 >out | sed 's/^readprofile: //')"
 verdict() {
 	readprofile --waits -J "$@" | member verdict
 }
