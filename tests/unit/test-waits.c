@@ -188,7 +188,7 @@ static void test_thread_pool(void)
 		write_full_sample(&rig->ring[1],
 				  (struct full_sample){ 3, 7, tid, .chain = IN_LEAF });
 		write_switch(&rig->ring[1], 3, tid, PERF_MISC_SWITCH_OUT);
-		write_switch(&rig->ring[2], (tid - 9) * 10 * MS, tid, 0);
+		write_switch(&rig->ring[2], 10 * MS * (tid - 9), tid, 0);
 	}
 	profile = take(rig, 100 * MS);
 	verdict(rp_table_count(&profile->samples->rows) == 10,
