@@ -153,41 +153,12 @@ static void put_bins(struct writer *writer, const struct rp_profile *profile)
 	}
 }
 
-/*
- * Returns the number that each frame has in the file, and after those the frame of each number.
- * They go depth first, so that a caller is only a few frames back.
- */
-static uint32_t *number_frames(const struct rp_samples *samples, struct rp_error *err)
-{
-	const uint32_t count = rp_table_count(&samples->frames);
-	uint32_t *numbers = rp_alloc(2 * (size_t)count, sizeof(*numbers), err), *next, roots = 0;
-
-	if (!numbers)
-		return NULL;
-
-	/* At first each has the count of its descendants. */
-	for (uint32_t i = count; i-- > 0;)
-		if (rp_frame_caller(samples, i) != RP_NONE)
-			numbers[rp_frame_caller(samples, i)] += numbers[i] + 1;
-	next = numbers + count; /* for the next callee of each frame */
-	for (uint32_t i = 0; i < count; i++) {
-		const uint32_t caller = rp_frame_caller(samples, i), size = numbers[i] + 1;
-		uint32_t *number = caller == RP_NONE ? &roots : &next[caller];
-
-		numbers[i] = *number;
-		next[i] = *number + 1;
-		*number += size;
-	}
-	for (uint32_t i = 0; i < count; i++)
-		numbers[count + numbers[i]] = i;
-	return numbers;
-}
-
 /* A line goes on for as long as each frame is called by the one before it. */
 static void put_frames(struct writer *writer, const struct rp_samples *samples,
-		       const uint32_t *numbers)
+		       const struct rp_capture_order *order)
 {
-	const uint32_t count = rp_table_count(&samples->frames), *frames = numbers + count;
+	const uint32_t count = rp_table_count(&samples->frames);
+	const uint32_t *frames = order->frames, *numbers = order->frame_numbers;
 
 	for (uint32_t first = 0, next = 0; first < count; first = next) {
 		const uint32_t caller = rp_frame_caller(samples, frames[first]);
@@ -200,47 +171,6 @@ static void put_frames(struct writer *writer, const struct rp_samples *samples,
 		       rp_frame_caller(samples, frames[next]) == frames[next - 1]);
 		end_line(writer, line.text, line.length);
 	}
-}
-
-/* Orders the rows so that those which differ only in their slice stand together, by slice. */
-static int order_rows(struct rp_table *order, const struct rp_samples *samples,
-		      const uint32_t *numbers, struct rp_error *err)
-{
-	uint32_t *timeless = rp_alloc_indexes(rp_labels_count(samples), err);
-	struct rp_samples sets = { 0 };
-	int rc = -1;
-
-	if (!timeless)
-		goto out;
-	for (uint32_t i = 0; i < rp_labels_count(samples); i++) {
-		struct rp_labels labels = *rp_labels_at(samples, i);
-
-		labels.of[RP_LABEL_SLICE] = 0;
-		timeless[i] = rp_labels_put(&sets, &labels, err);
-		if (timeless[i] == RP_NONE)
-			goto out;
-	}
-	for (uint32_t row = 0; row < rp_table_count(&samples->rows); row++) {
-		const uint32_t set = rp_sample_at(samples, row).labels;
-
-		if (rp_table_append(order, rp_labels_at(samples, set)->of[RP_LABEL_SLICE], row,
-				    err))
-			goto out;
-	}
-	if (rp_table_sort(order, err))
-		goto out;
-	for (uint32_t i = 0; i < rp_table_count(order); i++) {
-		struct rp_pair *entry = rp_table_at(order, i);
-		const struct rp_sample sample = rp_sample_at(samples, (uint32_t)entry->value);
-
-		entry->key = (uint64_t)numbers[sample.frame] * rp_labels_count(&sets) +
-			     timeless[sample.labels];
-	}
-	rc = rp_table_sort(order, err);
-out:
-	rp_samples_clear(&sets);
-	free(timeless);
-	return rc;
 }
 
 /* Declares the columns: the labels that any sample has. Returns a bit for each. */
@@ -263,7 +193,7 @@ static unsigned int put_columns(struct writer *writer, const struct rp_samples *
 
 /* Starts a sample's line, with its frame and labels. */
 static void begin_sample(struct numbers *line, uint32_t frame, const struct rp_labels *labels,
-			 unsigned int columns)
+			 unsigned int columns, const uint32_t *name_numbers)
 {
 	const enum rp_state state = labels->of[RP_LABEL_STATE];
 
@@ -274,10 +204,13 @@ static void begin_sample(struct numbers *line, uint32_t frame, const struct rp_l
 			(size_t)snprintf(line->text, FULL_LINE, "w %s", rp_state_name(state));
 	add_number(line, ' ', frame, 10);
 	for (enum rp_label label = 0; label < RP_COLUMNS; label++) {
+		const uint32_t value = labels->of[label];
+
 		if (!(columns >> label & 1))
 			continue;
-		if (labels->of[label] != RP_NONE) {
-			add_number(line, ' ', labels->of[label], 10);
+		if (value != RP_NONE) {
+			add_number(line, ' ', label < RP_TEXT_LABELS ? name_numbers[value] : value,
+				   10);
 		} else {
 			line->text[line->length++] = ' ';
 			line->text[line->length++] = '-';
@@ -285,28 +218,24 @@ static void begin_sample(struct numbers *line, uint32_t frame, const struct rp_l
 	}
 }
 
-static int put_samples(struct writer *writer, const struct rp_samples *samples, bool has_slices,
-		       struct rp_error *err)
+static void put_rows(struct writer *writer, const struct rp_profile *profile,
+		     const struct rp_capture_order *order, unsigned int columns)
 {
-	const unsigned int columns = put_columns(writer, samples);
+	const struct rp_samples *samples = profile->samples;
+	const bool has_slices = profile->origin.slices != RP_NOT_KNOWN;
+	const uint32_t count = rp_table_count(&order->rows), *numbers = order->frame_numbers;
 	struct numbers line = { 0 };
-	struct rp_table order = { 0 };
 	uint32_t slice = 0, frame = 0;
-	uint32_t *numbers = number_frames(samples, err);
-	const int rc = numbers ? order_rows(&order, samples, numbers, err) : -1;
 
-	for (uint32_t i = 0; i < rp_names_count(&samples->names); i++)
-		put_line(writer, "label %s", escaped(writer, rp_names_at(&samples->names, i)));
-	if (!rc)
-		put_frames(writer, samples, numbers);
-	for (uint32_t i = 0; !rc && i < rp_table_count(&order); i++) {
-		const struct rp_pair *entry = rp_table_at(&order, i);
+	for (uint32_t i = 0; i < count; i++) {
+		const struct rp_pair *entry = rp_table_at(&order->rows, i);
 		const struct rp_sample sample = rp_sample_at(samples, (uint32_t)entry->value);
 		const struct rp_wait_time wait = rp_wait_at(samples, (uint32_t)entry->value);
 		const struct rp_labels *labels = rp_labels_at(samples, sample.labels);
 
 		if (!line.length) {
-			begin_sample(&line, numbers[sample.frame] - frame, labels, columns);
+			begin_sample(&line, numbers[sample.frame] - frame, labels, columns,
+				     order->name_numbers);
 			frame = numbers[sample.frame];
 			slice = 0;
 		}
@@ -319,15 +248,29 @@ static int put_samples(struct writer *writer, const struct rp_samples *samples, 
 			add_number(&line, ',', wait.ns, 10);
 			add_number(&line, ',', wait.longest_ns, 10);
 		}
-		if (line.length >= FULL_LINE || i + 1 == rp_table_count(&order) ||
-		    entry[1].key != entry->key) {
+		if (line.length >= FULL_LINE || i + 1 == count || entry[1].key != entry->key) {
 			end_line(writer, line.text, line.length);
 			line.length = 0;
 		}
 	}
-	rp_table_free(&order);
-	free(numbers);
-	return rc;
+}
+
+static int put_samples(struct writer *writer, const struct rp_profile *profile,
+		       struct rp_error *err)
+{
+	const struct rp_samples *samples = profile->samples;
+	const unsigned int columns = put_columns(writer, samples);
+	struct rp_capture_order order;
+
+	if (rp_capture_order_find(&order, samples, err))
+		return -1;
+	for (uint32_t i = 0; i < rp_names_count(&samples->names); i++)
+		put_line(writer, "label %s",
+			 escaped(writer, rp_names_at(&samples->names, order.names[i])));
+	put_frames(writer, samples, &order);
+	put_rows(writer, profile, &order, columns);
+	rp_capture_order_free(&order);
+	return 0;
 }
 
 static int put_capture(const struct rp_profile *profile, const struct rp_map *symbols, FILE *stream,
@@ -343,8 +286,7 @@ static int put_capture(const struct rp_profile *profile, const struct rp_map *sy
 	put_map(&writer, symbols);
 	if (!profile->samples)
 		put_bins(&writer, profile);
-	else if (put_samples(&writer, profile->samples, profile->origin.slices != RP_NOT_KNOWN,
-			     err))
+	else if (put_samples(&writer, profile, err))
 		return -1;
 	rp_checksum_line(&writer.checksum, end);
 	put_line(&writer, "%s", end);

@@ -18,6 +18,17 @@ static inline const char *rp_column_name(enum rp_label label)
 	return names[label];
 }
 
+/* Where the parts of a sample table stand in the file. */
+struct rp_capture_order {
+	uint32_t *names, *frames;		/* for each number in the file, the table's index */
+	uint32_t *name_numbers, *frame_numbers; /* and the reverse */
+	struct rp_table rows; /* value: a row; those of one key differ only in their slice */
+};
+
+int rp_capture_order_find(struct rp_capture_order *order, const struct rp_samples *samples,
+			  struct rp_error *err);
+void rp_capture_order_free(struct rp_capture_order *order);
+
 /* The checksum of cksum(1), so that a board without readprofile can check a file too. */
 struct rp_checksum {
 	uint32_t table[16][256];
