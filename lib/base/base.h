@@ -22,6 +22,8 @@
 #define usually(condition) __builtin_expect(!!(condition), 1)
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 
+#define RP_CACHE_LINE 64
+
 /* Sets the message "subject: " and the text of errno. */
 void rp_error_set_errno(struct rp_error *err, const char *subject);
 void rp_error_set_memory(struct rp_error *err);

@@ -14,7 +14,7 @@
 #define USUAL_RING ((uint32_t)256 << 10)
 #define LARGE_RING ((uint32_t)512 << 10) /* what any user may lock for each CPU */
 #define LARGEST_RING ((uint32_t)4 << 20)
-#define ALL_SWITCH_RINGS ((size_t)16 << 20)
+#define ALL_RINGS ((size_t)16 << 20) /* of one sort, if they are larger than LARGE_RING */
 
 #define TRACEPOINT "/events/sched/sched_switch/"
 
@@ -36,6 +36,28 @@ static struct perf_attributes common_attributes(const struct rp_events *events)
 		.use_clockid = 1,
 		.clockid = CLOCK_MONOTONIC,
 	};
+}
+
+/* Rings of the wanted size, or smaller ones on a machine with many CPUs. */
+static uint32_t fit_rings(const struct rp_events *events, uint32_t size)
+{
+	while (size > LARGE_RING && size * events->cpu_count > ALL_RINGS)
+		size /= 2;
+	return size;
+}
+
+/* A faster event gets a larger ring, since each drain costs a wakeup with cold caches. */
+static uint32_t ring_for_ticks(const struct rp_events *events, bool with_waits)
+{
+	const uint64_t period_ns = rp_events_period_ns(events);
+
+	if (period_ns > SHORT_PERIOD_NS)
+		return USUAL_RING;
+
+	/* The rings of switches need what else a user may lock. */
+	if (period_ns > SHORT_PERIOD_NS / 2 || with_waits)
+		return LARGE_RING;
+	return fit_rings(events, 2 * LARGE_RING);
 }
 
 int rp_describe_ticks(struct rp_events *events, const struct rp_source_options *options,
@@ -64,7 +86,7 @@ int rp_describe_ticks(struct rp_events *events, const struct rp_source_options *
 	/* The clock's samples in user mode have no stack, and are only counted. */
 	attributes->exclude_user = attributes->exclude_hv = attributes->exclude_guest = cycles;
 	attributes->exclude_idle = !cycles && events->scope != RP_SCOPE_MACHINE;
-	events->ring_size = rp_events_period_ns(events) > SHORT_PERIOD_NS ? USUAL_RING : LARGE_RING;
+	events->ring_size = ring_for_ticks(events, options->record & RP_RECORD_WAITS);
 	return 0;
 }
 
@@ -90,10 +112,7 @@ int rp_describe_switches(struct rp_events *events, size_t *state_offset, size_t 
 	attributes->config = PERF_CONTEXT_SWITCHES;
 	attributes->period = 1;
 	attributes->context_switch = attributes->watermark = 1;
-	events->ring_size = LARGEST_RING;
-	while (events->ring_size > LARGE_RING &&
-	       events->ring_size * events->cpu_count > ALL_SWITCH_RINGS)
-		events->ring_size /= 2;
+	events->ring_size = fit_rings(events, LARGEST_RING);
 
 	/* The line is "field:long prev_state;	offset:32;	size:8; ...". */
 	if (read_tracepoint("id", id, sizeof(id), err) &&

@@ -6,6 +6,7 @@
 
 #define WORD sizeof(uint64_t)
 #define LARGEST_SAMPLE 1280 /* with 127 frames, the usual limit */
+#define READ_AHEAD 2048
 
 /* A record can run over the end of the ring, and go on at its start. */
 static void copy_out(void *to, const struct rp_ring *ring, size_t offset, size_t size)
@@ -107,6 +108,10 @@ static void take_record(struct rp_ring *ring, struct rp_record *record)
 	copy_out(&record->header, ring, 0, sizeof(record->header));
 	size = record->header.size;
 	copy_out(record->bytes, ring, 0, size);
+
+	/* Another CPU wrote the records that follow, so fetch them while this one is handled. */
+	for (size_t at = READ_AHEAD; at < READ_AHEAD + size; at += RP_CACHE_LINE)
+		__builtin_prefetch(ring->data + ((ring->tail + at) & (ring->size - 1)));
 	skip(ring, (uint32_t)size);
 	record->ring = ring;
 	record->time = ring->time;
