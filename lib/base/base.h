@@ -54,10 +54,10 @@ struct rp_buffer {
 int rp_buffer_grow(struct rp_buffer *buffer, size_t more, struct rp_error *err);
 
 /*
- * Gives an empty buffer some megabytes that begin with a huge page. It is for what is made only
- * once, since aligned blocks that come and go fragment the heap.
+ * Gives an empty buffer some megabytes, aligned for huge pages. It is for what is made only once,
+ * since aligned blocks that come and go fragment the heap.
  */
-int rp_buffer_start_large(struct rp_buffer *buffer, struct rp_error *err);
+int rp_buffer_start_large(struct rp_buffer *buffer, bool huge_pages, struct rp_error *err);
 
 /* Appends zeroes until the buffer has at least `size` bytes. */
 int rp_buffer_extend(struct rp_buffer *buffer, size_t size, struct rp_error *err);

@@ -41,11 +41,12 @@ void *rp_alloc_block(size_t size, struct rp_error *err)
 	return with_huge_pages(malloc(size), size, err);
 }
 
-int rp_buffer_start_large(struct rp_buffer *buffer, struct rp_error *err)
+int rp_buffer_start_large(struct rp_buffer *buffer, bool huge_pages, struct rp_error *err)
 {
 	const size_t size = 4 * HUGE_PAGE;
+	void *data = aligned_alloc(HUGE_PAGE, size);
 
-	buffer->data = with_huge_pages(aligned_alloc(HUGE_PAGE, size), size, err);
+	buffer->data = huge_pages ? with_huge_pages(data, size, err) : checked(data, err);
 	buffer->capacity = buffer->data ? size : 0;
 	return buffer->data ? 0 : -1;
 }

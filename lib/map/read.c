@@ -18,10 +18,14 @@ static int read_symbols(struct rp_builder *builder, struct rp_input *input, stru
 	if (length < 0)
 		return -1;
 
-	/* A real kernel's map would only outgrow smaller buffers, one after the other. */
+	/*
+	 * A real kernel's map would only outgrow smaller buffers, one after the other. Huge pages
+	 * save little beside the kernel's time for kallsyms, and can cost 10 ms in a virtual
+	 * machine that has given its free memory back to the host.
+	 */
 	if ((input->size > LARGE_MAP || input->procfs) &&
-	    (rp_buffer_start_large(&builder->entries, err) ||
-	     rp_buffer_start_large(&builder->pool, err)))
+	    (rp_buffer_start_large(&builder->entries, !input->procfs, err) ||
+	     rp_buffer_start_large(&builder->pool, !input->procfs, err)))
 		return -1;
 	map->kallsyms = map->secret = input->procfs;
 	map->elf = length >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0;

@@ -7,7 +7,7 @@ ours=${READPROFILE:-readprofile}
 flamegraph=$(command -v flamegraph.pl || echo /usr/share/perl5/Devel/NYTProf/flamegraph.pl)
 needs 'the benchmark beside perf' perf || exit 1
 if [ -n "$READPROFILE_GUEST" ]; then
-	place=guest scope='' wide=-a rounds=9 blocks=100000 guard=
+	place=guest scope='' wide=-a rounds=11 blocks=100000 guard=
 else
 	place=native scope=--only-command wide='' rounds=31 blocks=500000
 	guard=own-tasks
@@ -42,16 +42,17 @@ row 'An answer for a command that does nothing' ms "$(median answer 1)" "$(media
 row 'The same, beside only reading kallsyms' ms "$(median answer 1)" "$(median answer.read 1)"
 
 printf 'busy %s 1.5\n' files pipe tcp fork >mixed
-for _ in 1 2 3 4 5; do
+for _ in $(seq $((rounds / 2))); do
 	measure sampling $ours --save capture --frequency 10000 $scope --run sh mixed
-	$ours capture -J | member lost >>losses
+	$ours capture -J >report 2>log
+	echo "$(wc -c <capture) $(member lost <report) $(member total <report)" >>files
 	measure sampling.perf $record -F 10000 -o mixed.data sh mixed
-	perf report -i mixed.data --stats 2>log | awk '/LOST_SAMPLES/ { lost = $3 } END { print lost + 0 }' >>losses.perf
+	lost=$(perf report -i mixed.data --stats 2>log | awk '/LOST_SAMPLES/ { lost = $3 } END { print lost + 0 }')
+	echo "$(wc -c <mixed.data) $lost" >>files.perf
 done
 row 'CPU time to sample for 6 s at 10 kHz' ms "$(median sampling 2)" "$(median sampling.perf 2)"
 row 'Peak memory for that' MiB "$(median sampling 3)" "$(median sampling.perf 3)"
-samples=$($ours capture -J | member total)
-row "The file, of $samples samples (lost: $(xargs <losses), and by perf $(xargs <losses.perf))" KB "$(wc -c <capture) / 1000" "$(wc -c <mixed.data) / 1000"
+row "The file, of $(median files 3) samples (lost: $(median files 2), and by perf $(median files.perf 2))" KB "$(median files 1) / 1000" "$(median files.perf 1) / 1000"
 
 work="cost work dd if=/dev/zero of=/dev/null bs=1k count=$blocks"
 under_ours() {
