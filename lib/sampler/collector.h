@@ -77,6 +77,7 @@ struct rp_collector {
 
 	/* The current drain. */
 	uint64_t now;
+	uint64_t drained_stacks;
 	uint64_t drained_to;  /* the records up to this time have been taken in */
 	uint64_t rebuilt_at;  /* the last drain in which the members were found again */
 	uint64_t wait_gap_to; /* switches are ignored up to this time */
@@ -115,6 +116,9 @@ void rp_callchain_of(const struct rp_collector *collector, const struct rp_recor
 /* Returns the leaf frame of a callchain from this time, or RP_NONE after an error. */
 uint32_t rp_stack_add(struct rp_collector *collector, const uint64_t *addresses, size_t depth,
 		      uint64_t time, struct rp_error *err);
+
+/* Before a drain, gets the frames into the processor's cache, if the last drain was large. */
+void rp_stack_warm(struct rp_collector *collector);
 
 /* Fills in the text labels of a thread's sample. */
 int rp_stack_label(struct rp_collector *collector, struct rp_thread *thread,

@@ -1,7 +1,9 @@
 /* Comparing /proc/modules with what it was, and telling the address space what has changed. */
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "lib/load/machine.h"
 #include "module-tracker.h"
@@ -11,10 +13,11 @@
 /* Each module that comes or goes sends a uevent, so an equal count means no change. */
 static long count_uevents(const struct rp_module_tracker *tracker)
 {
-	char path[PATH_MAX];
+	char text[32] = "";
 
-	snprintf(path, sizeof(path), "%s/sys/kernel/uevent_seqnum", tracker->root);
-	return rp_read_number(path, -1);
+	if (pread(tracker->uevents_fd, text, sizeof(text) - 1, 0) <= 0)
+		return -1;
+	return strtol(text, NULL, 10);
 }
 
 /* Adds a line of /proc/modules to the list. */
@@ -50,7 +53,7 @@ static int add_line(struct rp_module_tracker *tracker, char *line, struct rp_err
 	return rp_names_put(&tracker->modules, text, strlen(text), err) == RP_NONE ? -1 : 0;
 }
 
-int rp_tracker_begin(struct rp_module_tracker *tracker, struct rp_error *err)
+static int list_modules(struct rp_module_tracker *tracker, struct rp_error *err)
 {
 	struct rp_buffer text = { 0 };
 	struct rp_input input;
@@ -70,6 +73,24 @@ int rp_tracker_begin(struct rp_module_tracker *tracker, struct rp_error *err)
 		rc = add_line(tracker, line, err);
 	free(text.data);
 	return rc;
+}
+
+int rp_tracker_begin(struct rp_module_tracker *tracker, const char *root, uint64_t now,
+		     struct rp_error *err)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/sys/kernel/uevent_seqnum", root);
+	*tracker = (struct rp_module_tracker){ .root = root, .time = now };
+	tracker->uevents_fd = open(path, O_RDONLY | O_CLOEXEC);
+	return list_modules(tracker, err);
+}
+
+void rp_tracker_end(struct rp_module_tracker *tracker)
+{
+	if (tracker->root && tracker->uevents_fd >= 0)
+		close(tracker->uevents_fd);
+	rp_names_free(&tracker->modules);
 }
 
 /* Whether the module is in the tracker's list, and was not in the list before. */
@@ -171,7 +192,7 @@ int rp_tracker_update(struct rp_module_tracker *tracker, struct rp_address_space
 		return 0;
 	}
 	tracker->modules = (struct rp_names){ 0 };
-	rc = rp_tracker_begin(tracker, err);
+	rc = list_modules(tracker, err);
 	for (uint32_t i = 0; !rc && i < rp_names_count(&before); i++) {
 		const char *key = rp_names_at(&before, i);
 		char name[NAME_SIZE];

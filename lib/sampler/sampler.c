@@ -123,6 +123,7 @@ static int drain_until(struct sampler *sampler, uint64_t now, struct rp_error *e
 	/* A CPU that is back has run without an event, so waits may have ended unseen. */
 	if (reopened && rp_waits_break(collector, collector->drained_to, err))
 		return -1;
+	rp_stack_warm(collector);
 	if (rp_rings_read(&sampler->rings, now, rp_collect, collector, err) ||
 	    (reopened && rp_collector_recover(collector, checked_at, err)))
 		return -1;
@@ -200,7 +201,7 @@ static void clear(struct rp_source *source)
 	rp_events_close(&sampler->ticks);
 	rp_events_close(&sampler->switches);
 	rp_collector_free(&sampler->collector);
-	rp_names_free(&sampler->tracker.modules);
+	rp_tracker_end(&sampler->tracker);
 	if (sampler->timer >= 0)
 		close(sampler->timer);
 	free(sampler->rings.items);
@@ -234,8 +235,7 @@ static int read_symbols(struct sampler *sampler, const struct rp_source_options 
 	struct rp_source *source = &sampler->source;
 	uint64_t address;
 
-	sampler->tracker = (struct rp_module_tracker){ .root = "", .time = read_clock(sampler) };
-	if (rp_tracker_begin(&sampler->tracker, err))
+	if (rp_tracker_begin(&sampler->tracker, "", read_clock(sampler), err))
 		return -1;
 	source->map = rp_map_read_kallsyms(RP_MODULES, err);
 	if (!source->map || rp_map_check_whole(source->map, err)) {

@@ -6,6 +6,10 @@
 
 #define NAMES_BETWEEN_MERGES 2048
 
+/* Reading so many bytes in a row costs less than the cache misses of one stack. */
+#define WARMED_PER_STACK 1024
+#define MOST_WARMED ((size_t)4 << 20)
+
 /*
  * A call that never returns can end its function, so a return address counts as the byte before
  * it. An address that was interrupted is exact, and can be the first of its function.
@@ -79,6 +83,7 @@ uint32_t rp_stack_add(struct rp_collector *collector, const uint64_t *addresses,
 	uint64_t hashes[RP_DEPTH_MAX + 1]; /* of so many of the outermost positions */
 	size_t known;
 
+	collector->drained_stacks++;
 	if (locate(&collector->space, addresses, &depth, time, positions, err) ||
 	    rp_table_reserve(frames, depth, err))
 		return RP_NONE;
@@ -101,6 +106,27 @@ uint32_t rp_stack_add(struct rp_collector *collector, const uint64_t *addresses,
 			(struct rp_cached_frame){ hashes[known], frame };
 	}
 	return frame;
+}
+
+/* These are loads, since a processor drops most prefetches when they come so fast. */
+static void warm(const volatile void *memory, size_t size)
+{
+	for (size_t at = 0; at < size; at += RP_CACHE_LINE)
+		(void)((const volatile char *)memory)[at];
+}
+
+void rp_stack_warm(struct rp_collector *collector)
+{
+	const struct rp_table *frames = &collector->samples.frames;
+	const size_t slots_size = frames->slot_count * sizeof(*frames->slots);
+
+	if (sizeof(collector->cache) + slots_size + frames->pairs.used <=
+	    rp_min(collector->drained_stacks * WARMED_PER_STACK, MOST_WARMED)) {
+		warm(collector->cache, sizeof(collector->cache));
+		warm(frames->slots, slots_size);
+		warm(frames->pairs.data, frames->pairs.used);
+	}
+	collector->drained_stacks = 0;
 }
 
 /* Returns a thread's text label, which is made when first needed, or RP_NONE after an error. */

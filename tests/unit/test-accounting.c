@@ -195,7 +195,7 @@ static void test_modules(void)
 {
 	static const char *const folders[] = { "proc", "sys", "sys/module", "old_build",
 					       "new_build" };
-	struct rp_module_tracker tracker = { .root = "." };
+	struct rp_module_tracker tracker;
 	struct rig *rig = set_up(1, 4096, 0);
 	char root[] = "/tmp/readprofile-test-XXXXXX";
 	struct rp_error err = { .message = "cannot make a folder" };
@@ -206,7 +206,7 @@ static void test_modules(void)
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
 		mkdir(folders[i], 0700);
 	load_module(NULL);
-	rc = rp_tracker_begin(&tracker, &err);
+	rc = rp_tracker_begin(&tracker, ".", 0, &err);
 	write_comm(rig->ring, 1, 7, "t");
 	for (uint64_t step = 1; !rc && step <= 6; step++) {
 		if (step == 1)
@@ -227,7 +227,7 @@ static void test_modules(void)
 	expect(rig,
 	       "a module that is loaded again at its address has its new symbols, and then none",
 	       "t;*unknown* 1\nt;new_build 1\nt;old_build 1\n");
-	rp_names_free(&tracker.modules);
+	rp_tracker_end(&tracker);
 	unlink("proc/modules");
 	unlink("proc/kallsyms");
 	rmdir("sys/module/m");
