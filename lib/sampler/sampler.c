@@ -70,22 +70,25 @@ static int restart_throttled(struct sampler *sampler, struct rp_error *err)
 {
 	const struct rp_events *ticks = &sampler->ticks;
 	struct rp_collector *collector = &sampler->collector;
-	const uint64_t period_ns = rp_events_period_ns(ticks);
+	bool any = false;
+	uint64_t limit;
 
 	for (size_t i = 0; i < ticks->cpu_count; i++) {
 		const uint32_t cpu = ticks->rings[i].cpu;
-		uint64_t limit;
 
 		if (!collector->cpus[cpu].throttled || !collector->cpus[cpu].idle)
 			continue;
 		collector->cpus[cpu].throttled = 0;
-		limit = (uint64_t)rp_machine_setting("perf_event_max_sample_rate", 0) *
-			collector->timer_tick_ns / RP_NS_PER_SECOND;
-		if (rp_events_set_period(ticks, i, ticks->attributes.period, err) ||
-		    set_timer(sampler, rp_max(limit / THROTTLED_PART, 2) * period_ns, err))
+		if (rp_events_set_period(ticks, i, ticks->attributes.period, err))
 			return -1;
+		any = true;
 	}
-	return 0;
+	if (!any)
+		return 0;
+	limit = (uint64_t)rp_machine_setting("perf_event_max_sample_rate", 0) *
+		collector->timer_tick_ns / RP_NS_PER_SECOND;
+	return set_timer(sampler, rp_max(limit / THROTTLED_PART, 2) * rp_events_period_ns(ticks),
+			 err);
 }
 
 /* Notes the CPUs that have an event. */

@@ -43,6 +43,23 @@ sampled_again 'also if that is quick' "echo 0 >$online; echo 1 >$online"
 echo 0 >$online
 sampled_again 'and one that was offline at the start' "echo 1 >$online"
 
+echo 0 >first
+mount --bind first /sys/devices/system/cpu/online
+sampled_again 'and one that a container hides' true
+same 'which also counts among the CPUs' 2 "$(readprofile -J --duration 0.2 | member cpus)"
+umount /sys/devices/system/cpu/online
+
+workers=
+for name in kworker/R-mm-x kworker/9:1-ev; do
+	sh -c "printf $name >/proc/self/comm; while :; do read -r _ </proc/uptime; done" &
+	workers="$workers $!"
+	eventually grep -q kworker /proc/$!/comm
+done
+same "a rescuer keeps its queue's name, and a pool's worker does not" 'kworker/9:1 kworker/R-mm-x' \
+	"$(readprofile --by task --top=2 --format csv --duration 1 | sed 1d | cut -d, -f1 | sort | xargs)"
+# shellcheck disable=SC2086 # it is a list
+kill $workers
+
 # The command stops the reader, and is over before that can go on.
 # shellcheck disable=SC2016 # it is for that shell to expand
 readprofile -J --frequency 2000 --save stalled --run sh -c 'kill -STOP $PPID; busy hash 4; kill -CONT $PPID' >report
@@ -53,6 +70,12 @@ matches 'and so does the classic report' "$(readprofile stalled 2>&1 >/dev/null)
 echo 250 >/proc/sys/kernel/perf_event_max_sample_rate
 matches 'the default frequency is lowered to the limit' "$(readprofile --top --run busy hash 1)" '*sampler at 2[0-5][0-9] Hz*'
 refuses 'a frequency above the limit' 'perf_event_max_sample_rate is 250' --frequency 500 --duration 1
+
+# An idle CPU has no other timer that comes 100 times a second.
+echo 1000 >/proc/sys/kernel/perf_event_max_sample_rate
+taskset 1 readprofile --save idle --run sh -c 'for i in 1 2; do sleep 2; grep LOC: /proc/interrupts; done >timers'
+holds 'an event that is throttled on an idle CPU does not stay off' \
+	awk '{ count = $3 - count } END { exit count < 400 }' timers
 echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
 
 matches 'throttled samples are counted' \
