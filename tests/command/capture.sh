@@ -179,3 +179,8 @@ matches 'missing time is a row, and counts in the percentages' "$(readprofile in
 gives 'the classic report keeps its rows' "$small_rows" interval
 matches 'and says it on stderr' "$(cat err)" '*about 4 ticks of kernel time (20%) are missing*'
 same "a viewer's total has it" '*missing* 4' "$(readprofile interval --format folded 2>err | grep missing)"
+
+printf '%s\n' 'rare 0 1 entry;deep;deeper' 'usual 0 1 entry;leaf' 'usual 1 1 entry;leaf' | sampled unordered
+readprofile unordered --task '*' --save ordered
+same 'numbers stay short: the usual label is first, and so is the smaller subtree' 'usual rare 0 2' \
+	"$(awk '$1 == "label" || $1 == "f" { print $2 }' ordered | xargs)"

@@ -60,6 +60,11 @@ says '--diff takes a quoted glob' 'slower 3' 'verdict base_runs' b1 b2 b3 --diff
 refuses 'which the shell must not expand' 'both sides*readprofile b1 b2 b3 --diff a1 --diff a2 --diff a3 -J' b? --diff a? -J
 matches 'the heading lists the files' "$(readprofile b? --diff 'a?' | xargs)" '*Base: *a1*a2*a3*Now: *b1*b2*b3*'
 
+# t is 5, which passes with the 3 degrees of freedom of four runs, and would not with 2.
+run without 1000 0 && run less 1000 654 && run more 1000 1346
+says "a new function is judged by its own side's runs" 'cold true' 'name significant' \
+	less more less more --diff without --diff without --diff without --diff without
+
 # side PREFIX HOT [ORIGIN-LINE...]: three runs of format 2.
 side() {
 	prefix=$1 ticks=$2
