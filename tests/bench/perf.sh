@@ -109,7 +109,7 @@ kill -TERM $!
 wait
 END
 [ $place = native ] || mount -t tracefs tracefs /sys/kernel/tracing
-for _ in 1 2 3 4 5; do
+for _ in $(seq 15); do
 	pingpong plain env
 	pingpong switch $ours --waits $scope --run
 	pingpong switch.saved $ours --waits --save scratch $scope --run
