@@ -1,4 +1,4 @@
-# Needs GNU make and a C11 compiler. CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours.
+# Needs GNU make, and GCC 16 or Clang 22. CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours.
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -19,12 +19,12 @@ LIBRARY := $(if $(O),$(O)/)libreadprofile.a
 VERSION := $(shell sed -n 's/^.define RP_VERSION "\(.*\)"/\1/p' readprofile.h)
 SONAME := libreadprofile.so.2
 SHARED := $(OBJ)/libreadprofile.so.$(VERSION)
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Wall -Wextra
+BASE_FLAGS := -std=c23 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Wall -Wextra
 COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(1)))
-DISPLAYS := $(call objects,display/*.c) $(OBJ)/flame-script.o
+DISPLAYS := $(call objects,display/*.c)
 COMMAND := $(call objects,readprofile.c cmd/*.c $(EXTRA_SOURCES)) $(DISPLAYS)
 
 LIBRARY_OBJECTS := $(call objects,lib/*/*.c)
@@ -50,14 +50,6 @@ $(SHARED): $(LIBRARY_OBJECTS) libreadprofile.sym
 $(OBJ)/%.o: %.c $(OBJ)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
-
-# The flame graph's script, as an array of its lines.
-$(OBJ)/flame-script.c: display/flame.js
-	@mkdir -p $(@D)
-	{ echo 'const char *const flame_script[] = {'; sed 's/[\\"?]/\\&/g; s/.*/"&\\n",/' $<; echo '0 };'; } >$@
-
-$(OBJ)/flame-script.o: $(OBJ)/flame-script.c $(OBJ)/flags
-	$(COMPILE) -c -o $@ $<
 
 # Changes when the flags do, so that everything is built again. "make install" takes what is there.
 $(OBJ)/flags: export FLAGS = $(COMPILE) $(LIBRARY_FLAGS) $(LDFLAGS) $(LDLIBS)

@@ -46,12 +46,11 @@ struct walk {
 	size_t count;
 };
 
-static int note_bin(void *user, const struct rp_row *row, const struct rp_bin *bin)
+static int note_bin(void *user, const struct rp_row *, const struct rp_bin *bin)
 {
 	struct walk *walk = user;
 	uint64_t *offsets;
 
-	(void)row;
 	if (!bin->ticks)
 		return 0;
 	offsets = realloc(walk->offsets, (walk->count + 1) * sizeof(*offsets));
@@ -73,7 +72,7 @@ static struct listed *entry_for(struct session *session, const struct rp_symbol 
 	entry = realloc(session->listings, (session->listing_count + 1) * sizeof(*entry));
 	if (!entry) {
 		fail_memory(session->err);
-		return NULL;
+		return nullptr;
 	}
 	session->listings = entry;
 	entry += session->listing_count++;
@@ -90,7 +89,7 @@ static int read_code(const struct walk *walk, struct listed *entry, const struct
 	struct rp_code *code;
 
 	if (objdump && !*objdump)
-		objdump = NULL;
+		objdump = nullptr;
 	if (symbol->module)
 		code = rp_code_in_module(session->module_file, walk->summary, symbol, session->err);
 	else
@@ -118,7 +117,7 @@ static int load_listing(void *user, const struct rp_row *row)
 	struct walk *walk = user;
 	struct session *session = walk->session;
 	const bool named = row->symbol.module
-				   ? session->module_file != NULL
+				   ? session->module_file != nullptr
 				   : given(session->request, OPT(VMLINUX)) || !session->own_vmlinux;
 	struct listed *entry;
 	int rc = 0;
@@ -132,9 +131,9 @@ static int load_listing(void *user, const struct rp_row *row)
 
 		/* Nobody asked for a file that was found, and the bins can do without it. */
 		if (rc && !named) {
-			say_error(session->err, NULL);
+			say_error(session->err, nullptr);
 			entry->unavailable = true;
-			session->vmlinux = NULL;
+			session->vmlinux = nullptr;
 			rc = 0;
 		}
 	} else if (row->ticks && session->module_file && walk->summary->rows == 1) {

@@ -27,13 +27,13 @@ void capture_name(char *name, uint64_t start_ns)
 static uint64_t start_of(const char *name)
 {
 	char proper[CAPTURE_NAME_SIZE];
-	struct tm date = { 0 };
+	struct tm date = {};
 	const char *ms = strptime(name, "%Y%m%dT%H%M%S.", &date);
 	uint64_t start_ns;
 
 	if (!ms)
 		return 0;
-	start_ns = (uint64_t)timegm(&date) * NS_PER_SECOND + strtoul(ms, NULL, 10) * NS_PER_MS;
+	start_ns = (uint64_t)timegm(&date) * NS_PER_SECOND + strtoul(ms, nullptr, 10) * NS_PER_MS;
 	capture_name(proper, start_ns);
 	return strcmp(name, proper) == 0 ? start_ns : 0;
 }
@@ -52,9 +52,9 @@ static bool is_regular(const char *folder, const struct dirent *entry)
 int list_captures(const char *folder, struct capture_list *list, struct rp_error *err)
 {
 	struct dirent **entries;
-	const int count = scandir(folder, &entries, NULL, alphasort);
+	const int count = scandir(folder, &entries, nullptr, alphasort);
 
-	*list = (struct capture_list){ 0 };
+	*list = (struct capture_list){};
 	if (count < 0)
 		return fail_system(err, folder, errno);
 	list->starts = calloc((size_t)count + 1, sizeof(*list->starts));
@@ -107,8 +107,8 @@ int save_in_folder(struct session *session, const char *folder, const struct rp_
 {
 	uint64_t start = rp_profile_origin(profile)->start_ns;
 	char path[PATH_MAX], hidden[PATH_MAX];
-	const char *unfinished = NULL;
-	struct text text = { 0 };
+	const char *unfinished = nullptr;
+	struct text text = {};
 	int rc = -1;
 
 	/* A file without a name cannot be left half written. NFS and FAT need a hidden name. */

@@ -4,7 +4,7 @@
 
 #include "session.h"
 
-#define CAPTURE_NAME_SIZE 64
+constexpr int CAPTURE_NAME_SIZE = 64;
 
 /* The start times of a folder's captures, the oldest first. The caller frees the array. */
 struct capture_list {

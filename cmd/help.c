@@ -2,8 +2,8 @@
 #include "display/heading.h"
 #include "session.h"
 
-#define HELP_COLUMN 28
-#define HELP_WIDTH 80
+constexpr int HELP_COLUMN = 28;
+constexpr int HELP_WIDTH = 80;
 
 static void put_option(struct sink *sink, enum option_id id)
 {

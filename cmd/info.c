@@ -11,7 +11,7 @@ static int step_of(struct session *session, const char *path, uint32_t *step)
 	if (rp_shape_read(&shape, path, session->err) ||
 	    (!shape.word && need_map(session, path, flags)))
 		return -1;
-	return rp_shape_step(&shape, shape.word ? NULL : session->now.map, flags, step,
+	return rp_shape_step(&shape, shape.word ? nullptr : session->now.map, flags, step,
 			     session->err);
 }
 

@@ -6,8 +6,8 @@
 
 #include "folder.h"
 
-#define PROGRESS_AFTER 0.5 /* seconds */
-#define PROGRESS_EVERY 0.1
+constexpr double PROGRESS_AFTER = 0.5; /* seconds */
+constexpr double PROGRESS_EVERY = 0.1;
 
 /* Reads the files of one side. */
 struct loader {
@@ -19,11 +19,11 @@ struct loader {
 	bool progress_shown;
 };
 
-/* Replaces a profile, which may be NULL, with a part of it. */
+/* Replaces a profile, which may be nullptr, with a part of it. */
 static struct rp_profile *narrow(struct rp_profile *whole, const struct rp_selection *selection,
 				 struct rp_error *err)
 {
-	struct rp_profile *part = whole ? rp_profile_select(whole, selection, err) : NULL;
+	struct rp_profile *part = whole ? rp_profile_select(whole, selection, err) : nullptr;
 
 	rp_profile_free(whole);
 	return part;
@@ -65,7 +65,7 @@ int select_time(struct session *session)
 		struct rp_profile **run = &session->now.runs[i], *part;
 		const struct rp_origin *origin = rp_profile_origin(*run);
 		const uint64_t start = origin->slices == RP_NOT_KNOWN ? 0 : origin->slices_from_ns;
-		struct rp_selection selection = { 0 };
+		struct rp_selection selection = {};
 
 		if (rp_selection_set_time(&selection, range, start, session->err))
 			return -1;
@@ -83,10 +83,10 @@ int select_time(struct session *session)
 	return 0;
 }
 
-/* Takes the profile over, which may be NULL after an error. */
+/* Takes the profile over, which may be nullptr after an error. */
 static int add_run(struct session *session, struct side *side, struct rp_profile *profile)
 {
-	struct rp_profile *last = side->count ? side->runs[side->count - 1] : NULL, **runs;
+	struct rp_profile *last = side->count ? side->runs[side->count - 1] : nullptr, **runs;
 	uint64_t series;
 	int rc;
 
@@ -152,7 +152,7 @@ static struct rp_profile *subtract(const struct loader *loader, struct rp_profil
 	struct rp_error *err = loader->session->err;
 	struct rp_profile *earlier =
 		rp_profile_read(path, loader->side->map, loader->flags | RP_SAME_BUILD, err);
-	struct rp_profile *difference = earlier ? rp_profile_since(later, earlier, err) : NULL;
+	struct rp_profile *difference = earlier ? rp_profile_since(later, earlier, err) : nullptr;
 
 	rp_profile_free(later);
 	rp_profile_free(earlier);
@@ -255,8 +255,8 @@ static int add_folder(struct loader *loader, const char *folder)
 {
 	struct session *session = loader->session;
 	const char *range =
-		loader->side == &session->now ? argument(session->request, OPT_TIME) : NULL;
-	struct rp_selection selection = { 0 };
+		loader->side == &session->now ? argument(session->request, OPT_TIME) : nullptr;
+	struct rp_selection selection = {};
 	struct capture_list list;
 	int rc = list_captures(folder, &list, session->err);
 
@@ -294,7 +294,7 @@ static int load_side(struct session *session, struct side *side, const struct st
 			rc = add_run(session, side, read_file(&loader, path));
 	}
 	if (loader.progress_shown)
-		show_progress(NULL);
+		show_progress(nullptr);
 	if (rc || folder || side == &session->base)
 		return rc;
 	return select_time(session);

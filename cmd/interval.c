@@ -5,9 +5,9 @@
 #include "session.h"
 
 /* A report of waits needs its ticks only for the heading, so they should disturb little. */
-#define HEADING_FREQUENCY 97
+constexpr int HEADING_FREQUENCY = 97;
 
-/* The first option that only the sampler can serve, or NULL. */
+/* The first option that only the sampler can serve, or nullptr. */
 static const char *needs_sampler(const struct request *request)
 {
 	uint64_t options =
@@ -15,7 +15,7 @@ static const char *needs_sampler(const struct request *request)
 
 	if (request->numbers[OPT_SORT] == RP_SORT_INCLUSIVE)
 		options |= OPT(SORT);
-	return options ? option_specs[__builtin_ctzll(options)].name : NULL;
+	return options ? option_specs[__builtin_ctzll(options)].name : nullptr;
 }
 
 static int open_sampler(struct session *session, struct rp_source_options options)
@@ -103,7 +103,7 @@ int open_source(struct session *session)
 	const struct rp_source_options options = {
 		.map = argument(request, OPT_MAPFILE),
 		.flags = flags_of(request),
-		.command = request->command ? request->command[0] : NULL,
+		.command = request->command ? request->command[0] : nullptr,
 	};
 
 	if (request->command && prepare_workload(&session->workload, request->command,

@@ -62,7 +62,7 @@ static void go_back(struct browser *browser, struct view *view)
 static void next_kind(struct session *session)
 {
 	struct view *view = &session->view;
-	struct rp_report *trial = NULL;
+	struct rp_report *trial = nullptr;
 
 	while (!trial) {
 		view->by++;
@@ -70,7 +70,7 @@ static void next_kind(struct session *session)
 			view->by = RP_BY_FUNCTION;
 			return;
 		}
-		trial = rp_report_new(NULL, session->now.runs[0],
+		trial = rp_report_new(nullptr, session->now.runs[0],
 				      &(struct rp_options){ .by = view->by }, session->err);
 	}
 	rp_report_free(trial);

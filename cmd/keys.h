@@ -4,13 +4,13 @@
 
 #include "session.h"
 
-#define MOST_STEPS 64
+constexpr int MOST_STEPS = 64;
 
 /* A view, with the row that is chosen in it. */
 struct step {
 	struct view view;
 	size_t row;
-	char *name; /* the storage of the view's function or group, or NULL */
+	char *name; /* the storage of the view's function or group, or nullptr */
 };
 
 struct browser {

@@ -3,7 +3,7 @@
 
 #include "session.h"
 
-/* With a NULL sink it only checks that every address has a symbol. */
+/* With a null sink it only checks that every address has a symbol. */
 static int look_up(const struct session *session, struct sink *sink)
 {
 	const struct strings *addresses = &session->request->lists[OPT_LOOKUP];
@@ -33,10 +33,11 @@ static int look_up(const struct session *session, struct sink *sink)
 int run_lookup(struct session *session)
 {
 	/* A profile that is named says which kernel is meant, so it has to be that map's. */
-	const int rc = given(session->request, OPT(PROFILE)) ? load_runs(session, RP_MODULES)
-							     : need_map(session, NULL, RP_MODULES);
+	const int rc = given(session->request, OPT(PROFILE))
+			       ? load_runs(session, RP_MODULES)
+			       : need_map(session, nullptr, RP_MODULES);
 
-	if (rc || look_up(session, NULL) || open_output(session, false))
+	if (rc || look_up(session, nullptr) || open_output(session, false))
 		return -1;
 	return look_up(session, session->sink);
 }

@@ -11,15 +11,16 @@
 int fail_system(struct rp_error *err, const char *subject, int errnum);
 
 /* Prints "readprofile: " and the message, with whatever it quotes made harmless. */
-void say(const char *format, ...) PRINTF_LIKE(1);
+[[gnu::format(printf, 1, 2)]]
+void say(const char *format, ...);
 
 /* Appends a space and a word to an error's message, quoted as the shell needs it. */
 void append_word(struct rp_error *err, const char *word);
 
-/* Prints an error, and what to type about it. The arguments are main()'s, or NULL. */
+/* Prints an error, and what to type about it. The arguments are main()'s, or nullptr. */
 void say_error(const struct rp_error *err, char *const argv[]);
 
-/* Replaces the line of progress, for a caller that knows stderr is a terminal; NULL clears it. */
+/* Replaces the line of progress, or with nullptr clears it. Stderr has to be a terminal. */
 void show_progress(const char *text);
 
 #endif

@@ -2,7 +2,7 @@
 #include "display/heading.h"
 #include "session.h"
 
-#define SHARED_WORTH_A_NOTE 10 /* one tick in so many */
+constexpr int SHARED_WORTH_A_NOTE = 10; /* one tick in so many */
 
 void note_gaps(const struct rp_profile *profile)
 {

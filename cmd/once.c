@@ -17,7 +17,7 @@ static int count_down(struct session *session)
 
 	while (woken != WOKEN_BY_ERROR && !was_stopped(&session->signals) && now() < deadline) {
 		const uint64_t whole_seconds = terminal ? (uint64_t)(deadline - now()) : 0;
-		struct signal signal = { 0 };
+		struct signal signal = {};
 		char text[80];
 
 		snprintf(text, sizeof(text), "%" PRIu64 " s left; Ctrl-C reports now",
@@ -29,7 +29,7 @@ static int count_down(struct session *session)
 		note_signal(&session->signals, signal.number);
 	}
 	if (terminal)
-		show_progress(NULL);
+		show_progress(nullptr);
 	return woken == WOKEN_BY_ERROR ? -1 : 0;
 }
 
@@ -37,7 +37,7 @@ static int count_down(struct session *session)
 static int measure(struct session *session)
 {
 	struct rp_ending ending = { RP_NOT_KNOWN, RP_NOT_KNOWN, .series = RP_NOT_KNOWN };
-	struct rp_profile *profile = NULL;
+	struct rp_profile *profile = nullptr;
 	int rc;
 
 	hold_signals();
@@ -63,10 +63,10 @@ static int measure(struct session *session)
 static void rescue(struct session *session)
 {
 	const char *const folders[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
-	struct text capture = { 0 };
+	struct text capture = {};
 	bool kept = false;
 
-	say_error(session->err, NULL);
+	say_error(session->err, nullptr);
 	session->status = EXIT_FAILURE;
 	if (render_capture(session, session->now.runs[0], &capture))
 		capture.length = 0;
@@ -96,8 +96,8 @@ static int save(struct session *session)
 {
 	const struct side *side = &session->now;
 	const struct rp_profile *profile = side->runs[0];
-	struct rp_profile *sum = NULL;
-	struct text capture = { 0 };
+	struct rp_profile *sum = nullptr;
+	struct text capture = {};
 	int rc = -1;
 
 	/* A diff has kept the runs apart. */
@@ -123,7 +123,7 @@ static int save(struct session *session)
 static int report_measurement(struct session *session)
 {
 	const struct request *request = session->request;
-	struct text report = { 0 };
+	struct text report = {};
 	int rc;
 
 	if (select_time(session)) {

@@ -2,28 +2,27 @@
 #include "options.h"
 
 #define ALL_BUT(options) (~(uint64_t)(options))
-#define ANY_REPORT (JUST_SAVING | OPT(FORCE) | OPT(COLOR) | OPT(OUTPUT_FILE))
-#define FILTERS (OPT(SYMBOL) | OPT(EXCLUDE))
-#define RANKING (OPT(TOP) | OPT(SORT) | OPT(FORMAT) | OPT(JSON))
+constexpr uint64_t ANY_REPORT = JUST_SAVING | OPT(FORCE) | OPT(COLOR) | OPT(OUTPUT_FILE);
+constexpr uint64_t FILTERS = OPT(SYMBOL) | OPT(EXCLUDE);
+constexpr uint64_t RANKING = OPT(TOP) | OPT(SORT) | OPT(FORMAT) | OPT(JSON);
 
 /* Scripts pass these in any mix. */
-#define UTIL_LINUX \
-	(INPUTS | LAYOUTS | OPT(ALL) | OPT(INFO) | OPT(TERSE) | OPT(RESET) | OPT(MULTIPLIER))
-#define NOT_WITH_INFO ALL_BUT(UTIL_LINUX | OPT(FORCE) | OPT(OUTPUT_FILE))
+constexpr uint64_t UTIL_LINUX =
+	INPUTS | LAYOUTS | OPT(ALL) | OPT(INFO) | OPT(TERSE) | OPT(RESET) | OPT(MULTIPLIER);
+constexpr uint64_t NOT_WITH_INFO = ALL_BUT(UTIL_LINUX | OPT(FORCE) | OPT(OUTPUT_FILE));
 
 #define WORDS(list) .type = VALUE_WORD, .words = (list), .word_count = ARRAY_SIZE(list)
 
-static const char *const events[] = {
-	[RP_EVENT_CLOCK] = "cpu-clock", [RP_EVENT_CYCLES] = "cycles"
-};
+static const char *const events[] = { [RP_EVENT_CLOCK] = "cpu-clock",
+				      [RP_EVENT_CYCLES] = "cycles" };
 static const char *const sort_keys[] = { [RP_SORT_TICKS] = "ticks",
 					 [RP_SORT_LOAD] = "load",
 					 [RP_SORT_NAME] = "name",
 					 [RP_SORT_ADDRESS] = "address",
 					 [RP_SORT_INCLUSIVE] = "inclusive" };
-static const char *const color_choices[] = {
-	[COLOR_AUTO] = "auto", [COLOR_NEVER] = "never", [COLOR_ALWAYS] = "always"
-};
+static const char *const color_choices[] = { [COLOR_AUTO] = "auto",
+					     [COLOR_NEVER] = "never",
+					     [COLOR_ALWAYS] = "always" };
 
 const struct option_spec option_specs[OPTION_COUNT] = {
 	[OPT_RUN] = { "run", 0, " <command>...", "measure while a command runs",

@@ -60,16 +60,15 @@ enum option_id {
 /* A set of options. */
 #define BIT(id) (UINT64_C(1) << (id))
 #define OPT(name) BIT(OPT_##name)
-#define INTERVALS (OPT(DURATION) | OPT(RUN) | OPT(WATCH))
-#define SAMPLING (OPT(ONLY_COMMAND) | OPT(PID) | OPT(FREQUENCY) | OPT(EVENT))
-#define CHOICES (OPT(TASK) | OPT(CGROUP) | OPT(CPU) | OPT(TIME))
-#define LAYOUTS (OPT(VERBOSE) | OPT(HISTBIN) | OPT(COUNTERS))
-#define INPUTS (OPT(MAPFILE) | OPT(PROFILE) | OPT(NO_AUTO))
+constexpr uint64_t INTERVALS = OPT(DURATION) | OPT(RUN) | OPT(WATCH);
+constexpr uint64_t SAMPLING = OPT(ONLY_COMMAND) | OPT(PID) | OPT(FREQUENCY) | OPT(EVENT);
+constexpr uint64_t CHOICES = OPT(TASK) | OPT(CGROUP) | OPT(CPU) | OPT(TIME);
+constexpr uint64_t LAYOUTS = OPT(VERBOSE) | OPT(HISTBIN) | OPT(COUNTERS);
+constexpr uint64_t INPUTS = OPT(MAPFILE) | OPT(PROFILE) | OPT(NO_AUTO);
 
 /* With nothing but these, --save makes no report. */
-#define JUST_SAVING                                                                      \
-	(OPT(SAVE) | INPUTS | OPT(SINCE) | INTERVALS | SAMPLING | CHOICES | OPT(WAITS) | \
-	 OPT(COUNT) | OPT(KEEP))
+constexpr uint64_t JUST_SAVING = OPT(SAVE) | INPUTS | OPT(SINCE) | INTERVALS | SAMPLING | CHOICES |
+				 OPT(WAITS) | OPT(COUNT) | OPT(KEEP);
 
 enum value_type {
 	VALUE_TEXT,  /* or none */
@@ -96,7 +95,7 @@ struct option_spec {
 	char name[15];
 	char letter;
 	const char *argument; /* as --help shows it: "", " <file>" or "[=<n>]" */
-	const char *help;     /* NULL if that is the list of its words */
+	const char *help;     /* nullptr if that is the list of its words */
 	const char *section;  /* of --help, if it is the first of one */
 
 	enum value_type type;
@@ -142,12 +141,12 @@ static inline bool given(const struct request *request, uint64_t options)
 	return (request->given & options) != 0;
 }
 
-/* The last one, or NULL. */
+/* The last one, or nullptr. */
 static inline const char *argument(const struct request *request, enum option_id id)
 {
 	const struct strings *list = &request->lists[id];
 
-	return list->count ? list->items[list->count - 1] : NULL;
+	return list->count ? list->items[list->count - 1] : nullptr;
 }
 
 static inline struct rp_globs globs_of(const struct request *request, enum option_id id)
@@ -193,12 +192,12 @@ void request_free(struct request *request);
 
 /* values.c */
 
-/* Takes in an option's argument, which may be NULL. */
+/* Takes in an option's argument, which may be nullptr. */
 int parse_value(struct request *request, enum option_id id, const char *text, struct rp_error *err);
 bool parse_address(const char *text, uint64_t *address);
 
 /* Writes the words that an option takes, or the formats, as "a, b or c". */
-#define CHOICES_SIZE 160
+constexpr int CHOICES_SIZE = 160;
 void list_choices(char *text, enum option_id id);
 
 /* rules.c */

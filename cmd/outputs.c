@@ -56,7 +56,7 @@ static int open_target(struct session *session, struct target *target, const cha
 		return 0;
 
 	/* The sink is the buffer; stdio would only split its writes. */
-	setvbuf(rp_output_stream(target->output), NULL, _IONBF, 0);
+	setvbuf(rp_output_stream(target->output), nullptr, _IONBF, 0);
 	sink_init(session->sink, rp_output_stream(target->output));
 	return 0;
 }
@@ -75,7 +75,7 @@ int open_capture(struct session *session)
 {
 	const char *path = argument(session->request, OPT_SAVE);
 
-	if (spare_inputs(session, path) || rp_profile_can_save(NULL, path, session->err))
+	if (spare_inputs(session, path) || rp_profile_can_save(nullptr, path, session->err))
 		return -1;
 	session->capture.path = path;
 	if (open_target(session, &session->capture, path))
@@ -90,7 +90,7 @@ int open_capture(struct session *session)
 static void discard(struct target *target)
 {
 	rp_output_free(target->output);
-	target->output = NULL;
+	target->output = nullptr;
 }
 
 void discard_outputs(struct session *session)
@@ -134,7 +134,7 @@ int wait_for_room(struct session *session, int fd)
 	const struct wait wait = { FOREVER, fd, POLLOUT, session->source };
 
 	while (poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, 0) == 0) {
-		struct signal signal = { 0 };
+		struct signal signal = {};
 
 		if (wait_for(wait, &signal, session->err) == WOKEN_BY_ERROR)
 			return -1;
@@ -266,7 +266,7 @@ bool output_is_screen(const struct session *session)
 static size_t from_environment(const char *name, size_t fallback)
 {
 	const char *text = getenv(name);
-	const long value = text ? strtol(text, NULL, 10) : 0;
+	const long value = text ? strtol(text, nullptr, 10) : 0;
 
 	return value > 0 && value <= USHRT_MAX ? (size_t)value : fallback;
 }
@@ -274,7 +274,7 @@ static size_t from_environment(const char *name, size_t fallback)
 /* A serial console reports no size, and a pipe has none unless COLUMNS gives it one. */
 struct size output_size(const struct session *session)
 {
-	struct winsize window = { 0 };
+	struct winsize window = {};
 	const bool terminal = ioctl(output_fd(session), TIOCGWINSZ, &window) == 0;
 	struct size size = { window.ws_col, window.ws_row };
 

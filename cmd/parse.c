@@ -6,7 +6,7 @@
 #include "message.h"
 #include "options.h"
 
-#define FIRST_LONG 256 /* getopt's key for a long option is this plus its id */
+constexpr int FIRST_LONG = 256; /* getopt's key for a long option is this plus its id */
 
 struct getopt_tables {
 	struct option words[OPTION_COUNT + 1];
@@ -25,7 +25,7 @@ static void make_tables(struct getopt_tables *tables)
 
 		if (spec->argument[0])
 			takes = spec->argument[0] == '[' ? optional_argument : required_argument;
-		tables->words[id] = (struct option){ spec->name, takes, NULL, FIRST_LONG + id };
+		tables->words[id] = (struct option){ spec->name, takes, nullptr, FIRST_LONG + id };
 		if (spec->letter)
 			*letter++ = spec->letter;
 		if (spec->letter && takes)
@@ -62,7 +62,7 @@ static int take_baselines(struct request *request, const char *pattern, struct r
 	glob_t *found = &request->baselines;
 	size_t next = found->gl_pathc;
 
-	if (glob(pattern, next ? GLOB_APPEND : 0, NULL, found))
+	if (glob(pattern, next ? GLOB_APPEND : 0, nullptr, found))
 		return fail(err, "--diff: no file matches %s", pattern);
 	for (; next < found->gl_pathc; next++) {
 		const char *path = found->gl_pathv[next];
@@ -125,14 +125,15 @@ static int take_command(struct request *request, char **argv, struct rp_error *e
 
 static int take_all(struct request *request, int argc, char **argv, struct rp_error *err)
 {
-	struct getopt_tables tables = { 0 };
+	struct getopt_tables tables = {};
 	bool only_operands = false, operand_before_diff = false;
 
 	make_tables(&tables);
 	while (optind < argc) {
 		const bool operand = only_operands || argv[optind][0] != '-' || !argv[optind][1];
 		const int key =
-			operand ? 'p' : getopt_long(argc, argv, tables.letters, tables.words, NULL);
+			operand ? 'p'
+				: getopt_long(argc, argv, tables.letters, tables.words, nullptr);
 		const enum option_id id = id_of(key);
 
 		if (key == -1) {
@@ -152,7 +153,7 @@ static int take_all(struct request *request, int argc, char **argv, struct rp_er
 			operand_before_diff = !given(request, OPT(DIFF));
 			optarg = argv[optind++];
 		}
-		if (take(request, id, *option_specs[id].argument ? optarg : NULL, err))
+		if (take(request, id, *option_specs[id].argument ? optarg : nullptr, err))
 			return -1;
 		if (id == OPT_RUN)
 			return take_command(request, argv, err);
@@ -164,7 +165,7 @@ int request_parse(struct request *request, int argc, char **argv, struct rp_erro
 {
 	struct strings *profiles = &request->lists[OPT_PROFILE];
 
-	*request = (struct request){ 0 };
+	*request = (struct request){};
 	if (take_all(request, argc, argv, err))
 		return -1;
 	if (given(request, OPT(HELP) | OPT(VERSION)))

@@ -6,8 +6,8 @@
 
 #include "session.h"
 
-#define SUGGESTIONS 3
-#define TERMINAL_ROWS 20
+constexpr int SUGGESTIONS = 3;
+constexpr int TERMINAL_ROWS = 20;
 
 /* Fails if nothing answers to the name of --callers or --annotate, and suggests the nearest. */
 static int check_name(struct session *session, enum option_id id)
@@ -168,7 +168,7 @@ static int open_report(struct session *session)
 /* Makes the report of an interval of no length, to meet any refusal before the real one. */
 static int rehearse(struct session *session)
 {
-	struct text report = { 0 };
+	struct text report = {};
 	int rc = 0;
 
 	session->quiet = true;

@@ -32,7 +32,7 @@ static bool can_serve(const struct request *request, const struct format *format
 	return true;
 }
 
-/* The format that the name of --output-file asks for, or NULL. */
+/* The format that the name of --output-file asks for, or nullptr. */
 static const struct format *format_of_file(const struct request *request)
 {
 	static const struct {
@@ -54,7 +54,7 @@ static const struct format *format_of_file(const struct request *request)
 			return &svg_format;
 		return known[i].format;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const struct format *chosen_format(const struct request *request)
@@ -137,7 +137,7 @@ static int check_detached(const struct request *request, enum option_id id, stru
 	for (size_t i = 0; i < profiles->count; i++) {
 		const char *operand = profiles->items[i];
 
-		if (parse_value(&(struct request){ 0 }, id, operand, err) == 0 &&
+		if (parse_value(&(struct request){}, id, operand, err) == 0 &&
 		    access(operand, F_OK))
 			return fail(err, "%s: no such profile; did you mean --%s=%s?", operand,
 				    option_specs[id].name, operand);

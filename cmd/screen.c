@@ -11,7 +11,7 @@
 #define HOME "\033[H"
 #define CLEAR_LINE "\033[K"
 #define CLEAR_BELOW "\033[J"
-#define ESCAPE_DELAY 30 /* ms within which the rest of a key's sequence follows */
+constexpr int ESCAPE_DELAY = 30; /* ms within which the rest of a key's sequence follows */
 
 int screen_keyboard(struct screen *screen)
 {

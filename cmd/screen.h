@@ -2,7 +2,6 @@
 #ifndef SCREEN_H
 #define SCREEN_H
 
-#include <stdbool.h>
 #include <termios.h>
 
 #include "display/sink.h"
@@ -32,7 +31,7 @@ enum key {
 	KEY_OTHER,
 };
 
-#define KEY_ESCAPE '\033'
+constexpr char KEY_ESCAPE = '\033';
 
 /* Reads one key: a character or an enum key. The end of the input is a 'q'. */
 int screen_read_key(const struct screen *screen);

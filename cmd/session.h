@@ -8,7 +8,7 @@
 
 /* The runs of a report, or of a diff's baseline. Only a diff keeps them apart. */
 struct side {
-	const struct rp_map *map; /* NULL if they bring their own symbols */
+	const struct rp_map *map; /* nullptr if they bring their own symbols */
 	struct rp_map *own_map;	  /* the same, unless it is borrowed */
 	struct rp_profile **runs;
 	size_t count;
@@ -17,8 +17,8 @@ struct side {
 
 /* A file to write. */
 struct target {
-	const char *path;	  /* NULL if there is none */
-	struct rp_output *output; /* NULL while it is not open */
+	const char *path;	  /* nullptr if there is none */
+	struct rp_output *output; /* nullptr while it is not open */
 	bool private;
 };
 
@@ -26,10 +26,10 @@ struct target {
 struct view {
 	const struct format *format;
 	enum rp_by by;
-	const char *callers; /* the name given to --callers, or NULL */
+	const char *callers; /* the name given to --callers, or nullptr */
 	bool waits;
 	enum rp_by group_kind;
-	const char *group; /* the only group of that kind to count, or NULL */
+	const char *group; /* the only group of that kind to count, or nullptr */
 };
 
 struct session {
@@ -39,9 +39,9 @@ struct session {
 	struct signals signals;
 
 	struct workload workload;
-	struct rp_source *source; /* NULL without an interval */
+	struct rp_source *source; /* nullptr without an interval */
 	struct side now, base;
-	const struct rp_map *vmlinux; /* of the same build, or NULL */
+	const struct rp_map *vmlinux; /* of the same build, or nullptr */
 	struct rp_map *own_vmlinux;   /* the same, unless it is the map */
 	const char *module_file;      /* what --vmlinux names, if that is a module */
 	struct listed *listings;
@@ -78,16 +78,16 @@ static inline bool has_stacks(const struct session *session)
 int load_runs(struct session *session, unsigned int flags);
 int load_baseline(struct session *session);
 
-/* Reads only a map, once: that of -m, or else the profile's, or for NULL the running kernel's. */
+/* Reads only a map, once: that of -m, or else the profile's, or without one the kernel's. */
 int need_map(struct session *session, const char *profile, unsigned int flags);
 
-/* Applies --task, --pid, --cgroup and --cpu. Takes the profile over, which may be NULL. */
+/* Applies --task, --pid, --cgroup and --cpu. Takes the profile over, which may be nullptr. */
 struct rp_profile *select_samples(struct session *session, struct rp_profile *profile);
 
 /* Applies --time to the session's runs. */
 int select_time(struct session *session);
 
-/* Makes the profile the session's one run. Takes it over; it may be NULL after an error. */
+/* Makes the profile the session's one run. Takes it over; it may be nullptr after an error. */
 int set_run(struct session *session, struct rp_profile *profile);
 void unload(struct session *session);
 

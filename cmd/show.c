@@ -77,7 +77,7 @@ static struct rp_report *make_report(struct session *session, struct rp_runs now
 
 	/* The sampler has given the run all of its map that has ticks. */
 	if (session->source && !options.all && rp_profile_map(now.profiles[0]))
-		now.map = NULL;
+		now.map = nullptr;
 	if (base->count && (session->view.format->features & HAS_STACKS) &&
 	    rp_profile_origin(base->runs[0])->source !=
 		    rp_profile_origin(now.profiles[0])->source) {
@@ -85,14 +85,14 @@ static struct rp_report *make_report(struct session *session, struct rp_runs now
 			session->err, RP_ERROR_INPUT,
 			"the %s format cannot compare a sampled run with one that has no stacks",
 			session->view.format->name);
-		return NULL;
+		return nullptr;
 	}
 	if (base->count)
 		return rp_report_compare(runs_of(base), now, &options, session->err);
 	report = rp_report_new(now.map, now.profiles[0], &options, session->err);
 	if (report && given(session->request, OPT(ANNOTATE)) && load_listings(session, report)) {
 		rp_report_free(report);
-		return NULL;
+		return nullptr;
 	}
 	return report;
 }
@@ -101,8 +101,8 @@ int show_report(struct session *session, struct sink *sink)
 {
 	const struct view *view = &session->view;
 	struct rp_runs now = runs_of(&session->now);
-	struct rp_profile *group = NULL;
-	struct rp_report *report = NULL;
+	struct rp_profile *group = nullptr;
+	struct rp_report *report = nullptr;
 	int rc = -1;
 
 	if (show_waits(&session->now, view->waits, session->err) ||

@@ -8,7 +8,7 @@
 #include "message.h"
 #include "signals.h"
 
-#define LONGEST_POLL 3600 /* seconds */
+constexpr int LONGEST_POLL = 3600; /* seconds */
 
 static const int fatal_signals[] = { SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1,
 				     SIGUSR2, SIGALRM, SIGXCPU, SIGPWR };
@@ -37,7 +37,7 @@ void restore_signals(const struct signals *signals)
 	signal(SIGPIPE, signals->ignores_pipe ? SIG_IGN : SIG_DFL);
 	signal(SIGXFSZ, signals->ignores_file_size ? SIG_IGN : SIG_DFL);
 	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
+	sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
 void mask_signal(int how, int number)
@@ -46,7 +46,7 @@ void mask_signal(int how, int number)
 
 	sigemptyset(&set);
 	sigaddset(&set, number);
-	sigprocmask(how, &set, NULL);
+	sigprocmask(how, &set, nullptr);
 }
 
 void hold_signals(void)
@@ -56,7 +56,8 @@ void hold_signals(void)
 		struct sigaction action;
 
 		/* Blocking a signal would undo nohup's ignoring it. */
-		if (sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+		if (sigaction(fatal_signals[i], nullptr, &action) == 0 &&
+		    action.sa_handler != SIG_IGN)
 			mask_signal(SIG_BLOCK, fatal_signals[i]);
 	}
 }
@@ -89,7 +90,7 @@ static bool take_signal(const sigset_t *blocked, struct signal *signal)
 {
 	siginfo_t info;
 
-	signal->number = sigtimedwait(blocked, &info, &(struct timespec){ 0 });
+	signal->number = sigtimedwait(blocked, &info, &(struct timespec){});
 	signal->from_terminal = signal->number > 0 && info.si_code == SI_KERNEL;
 	return signal->number > 0;
 }
@@ -100,7 +101,7 @@ bool note_pending_signals(struct signals *signals)
 	bool stop = false;
 	sigset_t blocked;
 
-	sigprocmask(SIG_BLOCK, NULL, &blocked);
+	sigprocmask(SIG_BLOCK, nullptr, &blocked);
 	while (take_signal(&blocked, &signal))
 		stop |= note_signal(signals, signal.number);
 	return stop;
@@ -109,7 +110,7 @@ bool note_pending_signals(struct signals *signals)
 static struct timespec time_until(double deadline)
 {
 	const double left = deadline - now();
-	struct timespec time = { 0 };
+	struct timespec time = {};
 
 	if (left >= LONGEST_POLL) {
 		time.tv_sec = LONGEST_POLL;
@@ -135,14 +136,14 @@ enum waking wait_for(struct wait wait, struct signal *signal, struct rp_error *e
 	enum waking woken = WOKEN_BY_TIME;
 	sigset_t blocked;
 
-	sigprocmask(SIG_BLOCK, NULL, &blocked);
+	sigprocmask(SIG_BLOCK, nullptr, &blocked);
 	fds[SIGNALS].fd = signalfd(-1, &blocked, SFD_CLOEXEC);
 	if (fds[SIGNALS].fd < 0)
 		return fail_system(err, "cannot wait for signals", errno);
 	do {
 		const struct timespec timeout = time_until(wait.deadline);
 
-		if (ppoll(fds, ARRAY_SIZE(fds), &timeout, NULL) <= 0)
+		if (ppoll(fds, ARRAY_SIZE(fds), &timeout, nullptr) <= 0)
 			continue;
 		if (fds[SOURCE].revents && rp_source_drain(wait.source, err))
 			woken = WOKEN_BY_ERROR;

@@ -9,8 +9,8 @@
 
 #include "readprofile.h"
 
-#define FOREVER 1e12
-#define KILLED_BY 128 /* plus a signal's number, as an exit status */
+constexpr double FOREVER = 1e12;
+constexpr int KILLED_BY = 128; /* plus a signal's number, as an exit status */
 
 struct signals {
 	bool ignores_pipe, ignores_file_size; /* at the start; --run's command gets the same */
@@ -23,7 +23,7 @@ struct wait {
 	double deadline;
 	int fd; /* or -1 */
 	short events;
-	struct rp_source *source; /* is drained meanwhile; may be NULL */
+	struct rp_source *source; /* is drained meanwhile; may be nullptr */
 };
 
 enum waking {

@@ -6,7 +6,7 @@
 #include "options.h"
 
 #define DIGITS "0123456789"
-#define MOST_WORDS 16
+constexpr int MOST_WORDS = 16;
 
 static bool is_made_of(const char *text, const char *characters)
 {
@@ -16,7 +16,7 @@ static bool is_made_of(const char *text, const char *characters)
 static bool parse_number(const char *text, const struct option_spec *spec, uint64_t *value)
 {
 	errno = 0;
-	*value = strtoull(text, NULL, 10);
+	*value = strtoull(text, nullptr, 10);
 	return is_made_of(text, DIGITS) && !errno && *value >= spec->low && *value <= spec->high;
 }
 
@@ -25,7 +25,7 @@ bool parse_address(const char *text, uint64_t *address)
 	const char *digits = text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
 
 	errno = 0;
-	*address = strtoull(digits, NULL, 16);
+	*address = strtoull(digits, nullptr, 16);
 	return is_made_of(digits, DIGITS "abcdefABCDEF") && !errno;
 }
 
@@ -70,7 +70,7 @@ static bool parse_shift(const char *text, const struct option_spec *spec, enum r
 	return parse_number(text, spec, shift);
 }
 
-/* The word with this index among those that an option takes, or NULL. Indexes can have gaps. */
+/* The word with this index among those that an option takes, or nullptr. Indexes can have gaps. */
 static const char *word_of(const struct option_spec *spec, size_t index)
 {
 	if (spec->type == VALUE_GROUP && index != RP_BY_FUNCTION)
@@ -78,7 +78,7 @@ static const char *word_of(const struct option_spec *spec, size_t index)
 	for (size_t i = 0; spec->type == VALUE_FORMAT && formats[i]; i++)
 		if (i == index)
 			return formats[i]->name;
-	return index < spec->word_count ? spec->words[index] : NULL;
+	return index < spec->word_count ? spec->words[index] : nullptr;
 }
 
 static bool parse_word(const char *text, const struct option_spec *spec, uint64_t *index)
@@ -165,7 +165,7 @@ int parse_value(struct request *request, enum option_id id, const char *text, st
 	char choices[CHOICES_SIZE];
 
 	if (option_specs[id].type == VALUE_RANGE)
-		return rp_selection_set_time(&(struct rp_selection){ 0 }, text, 0, err);
+		return rp_selection_set_time(&(struct rp_selection){}, text, 0, err);
 	if (option_specs[id].type == VALUE_PIDS) {
 		int32_t *pids =
 			realloc(request->pids, (request->pid_count + strlen(text)) * sizeof(*pids));

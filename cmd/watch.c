@@ -10,7 +10,7 @@
 #include "screen.h"
 
 /* Nothing tells a running job that it has been brought to the foreground, so it has to look. */
-#define KEYBOARD_CHECK 0.2 /* seconds */
+constexpr double KEYBOARD_CHECK = 0.2; /* seconds */
 
 struct watch {
 	struct session *session;
@@ -37,7 +37,7 @@ static int render_with_cursor(struct watch *watch, struct text *frame)
 			return 0;
 		cursor->row = less_by(cursor->rows, 1);
 		free(frame->bytes);
-		frame->bytes = NULL;
+		frame->bytes = nullptr;
 	}
 }
 
@@ -45,7 +45,7 @@ static int redraw(struct watch *watch)
 {
 	struct session *session = watch->session;
 	const struct size size = output_size(session);
-	struct text frame = { 0 };
+	struct text frame = {};
 	char waiting[160];
 	const char *text = waiting;
 	int rc = 0;
@@ -75,7 +75,7 @@ static int redraw(struct watch *watch)
 static int append(struct watch *watch)
 {
 	struct session *session = watch->session;
-	struct text frame = { 0 };
+	struct text frame = {};
 	off_t end = 0;
 	int rc;
 
@@ -117,7 +117,7 @@ static int idle_until(struct watch *watch, double deadline)
 	struct wait wait = { deadline, -1, POLLIN, session->source };
 
 	do {
-		struct signal signal = { 0 };
+		struct signal signal = {};
 		enum waking woken;
 		int key = 0;
 
@@ -162,7 +162,7 @@ static void record(struct watch *watch, struct rp_profile *profile)
 		rp_error_append(session->err, "; this interval is lost, and recording goes on");
 	else if (!keep || remove_oldest(folder, keep, name, session->err) == 0)
 		return;
-	say_error(session->err, NULL);
+	say_error(session->err, nullptr);
 	session->status = EXIT_FAILURE;
 }
 
@@ -224,7 +224,7 @@ static int watch_on_screen(struct watch *watch)
 	mask_signal(SIG_BLOCK, SIGWINCH);
 	mask_signal(SIG_BLOCK, SIGTSTP);
 	watch->screen.sink = session->sink;
-	set_run(session, NULL);
+	set_run(session, nullptr);
 	screen_enter(&watch->screen);
 	rc = redraw(watch);
 	if (!rc)
@@ -232,7 +232,7 @@ static int watch_on_screen(struct watch *watch)
 	screen_leave(&watch->screen);
 
 	/* The last frame would vanish with the screen, so it is written again below the prompt. */
-	session->style.cursor = NULL;
+	session->style.cursor = nullptr;
 	if (!rc && session->now.count && !session->signals.fatal)
 		rc = append(watch);
 	browser_free(&watch->browser);

@@ -9,8 +9,8 @@
 #include "message.h"
 #include "workload.h"
 
-#define CANNOT_EXECUTE 126
-#define NOT_FOUND 127
+constexpr int CANNOT_EXECUTE = 126;
+constexpr int NOT_FOUND = 127;
 
 /* A script without #! is the shell's. glibc's execvp() sees to that, and musl's does not. */
 static void exec_by_shell(char *const command[])
@@ -32,8 +32,8 @@ static void exec_by_shell(char *const command[])
 	free(argv);
 }
 
-static _Noreturn void be_child(char *const command[], int gate, bool spare_stdout,
-			       const struct signals *signals)
+[[noreturn]] static void be_child(char *const command[], int gate, bool spare_stdout,
+				  const struct signals *signals)
 {
 	char go;
 
@@ -80,14 +80,14 @@ void abandon_workload(struct workload *workload)
 	if (!workload->pid || workload->started)
 		return;
 	close(workload->gate);
-	waitpid(workload->pid, NULL, 0);
+	waitpid(workload->pid, nullptr, 0);
 	workload->pid = 0;
 }
 
 /* The child is left as a zombie, so that the sampler can still read its CPU time. */
 static bool has_ended(const struct workload *workload)
 {
-	siginfo_t info = { 0 };
+	siginfo_t info = {};
 
 	return waitid(P_PID, (id_t)workload->pid, &info, WEXITED | WNOHANG | WNOWAIT) ||
 	       info.si_pid;
@@ -110,7 +110,7 @@ int run_workload(struct workload *workload, struct rp_source *source, struct sig
 			rc = -1;
 			if (!wait.source)
 				break;
-			wait.source = NULL;
+			wait.source = nullptr;
 			continue;
 		}
 

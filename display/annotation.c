@@ -6,11 +6,11 @@
 #include "heading.h"
 #include "paint.h"
 
-#define OFFSET_FIELD 8
-#define BAR_WIDTH 40
-#define TAB_WIDTH 4
-#define CONTEXT 2      /* instructions before and after one with ticks */
-#define SOURCE_LINES 2 /* before the first of those */
+constexpr int OFFSET_FIELD = 8;
+constexpr int BAR_WIDTH = 40;
+constexpr int TAB_WIDTH = 4;
+constexpr int CONTEXT = 2;	/* instructions before and after one with ticks */
+constexpr int SOURCE_LINES = 2; /* before the first of those */
 
 /* Where a line stands among the instructions that start in one bin. */
 enum bracket {
@@ -132,7 +132,7 @@ static void put_line(const struct annotation *note, struct group group, const st
 	const enum color color = line->instruction ? heat_color(percent_of(note, bin)) : COLOR_DIM;
 
 	begin_color(note->sink, note->style, color);
-	put_figures(note, note->line == group.first ? bin : NULL);
+	put_figures(note, note->line == group.first ? bin : nullptr);
 	put_string(note->sink,
 		   brackets[bin ? bracket_at(group, note->line) : ALONE][note->style->utf8]);
 	if (line->instruction)
@@ -202,10 +202,10 @@ static void put_idle_lines(struct annotation *note, size_t end, size_t context_s
 	while (note->line < end) {
 		if (note->style->all || note->line < note->context_end ||
 		    note->line >= context_start) {
-			put_line(note, none, NULL);
+			put_line(note, none, nullptr);
 			note->line++;
 		} else {
-			put_figures(note, NULL);
+			put_figures(note, nullptr);
 			put_format(note->sink, "  %*s\n", OFFSET_FIELD, "...");
 			note->line = context_start;
 		}
@@ -236,7 +236,7 @@ static const struct listed *listed_for(const struct style *style, const struct r
 	for (size_t i = 0; i < style->listing_count; i++)
 		if (is_listing_of(&style->listings[i], &row->symbol))
 			return &style->listings[i];
-	return NULL;
+	return nullptr;
 }
 
 /* Adds up one function's bins by source line. */
@@ -317,7 +317,7 @@ static int symbol(void *user, const struct rp_row *row)
 
 	note->offset = row->symbol.offset;
 	note->ticks = row->ticks;
-	note->listing = listed && (row->ticks || note->style->all) ? listed->listing : NULL;
+	note->listing = listed && (row->ticks || note->style->all) ? listed->listing : nullptr;
 	note->line = note->context_end = 0;
 	note->bracketed = false;
 	put_string(sink, note->rows++ ? "\n" : "");
@@ -340,11 +340,10 @@ static int symbol(void *user, const struct rp_row *row)
 	return sink_status(sink);
 }
 
-static int bin(void *user, const struct rp_row *row, const struct rp_bin *record)
+static int bin(void *user, const struct rp_row *, const struct rp_bin *record)
 {
 	struct annotation *note = user;
 
-	(void)row;
 	if (!note->listing)
 		put_bin(note, record);
 	else if (record->ticks)

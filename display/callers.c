@@ -5,8 +5,8 @@
 #include "heading.h"
 #include "paint.h"
 
-#define NAME_FIELD 40
-#define BAR_WIDTH 20
+constexpr int NAME_FIELD = 40;
+constexpr int BAR_WIDTH = 20;
 
 struct list {
 	const struct style *style;

@@ -1,7 +1,7 @@
 /* util-linux's layouts: the per-symbol report, with its bins under -s, and the per-bin one. */
 #include "display.h"
 
-#define NAME_FIELD 40
+constexpr int NAME_FIELD = 40;
 
 struct classic {
 	const struct style *style;
@@ -102,11 +102,11 @@ static int put_histogram_total(void *user, const struct rp_row *row)
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
-		struct rp_error *err)
+		struct rp_error *)
 {
 	const struct rp_display per_symbol = {
 		.symbol = put_symbol,
-		.bin = style->counters ? put_counter : NULL,
+		.bin = style->counters ? put_counter : nullptr,
 		.end = put_ending,
 	};
 	const struct rp_display per_bin = {
@@ -116,7 +116,6 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	};
 	struct classic classic = { .style = style, .sink = sink };
 
-	(void)err;
 	return rp_report_show(report, style->histogram ? &per_bin : &per_symbol, &classic);
 }
 

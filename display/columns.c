@@ -7,7 +7,7 @@
 #define ROW(member) offsetof(struct rp_row, member)
 #define BIN(member) offsetof(struct rp_bin, member)
 #define CHANGE(member) offsetof(struct rp_change, member)
-#define NOT_IN_TABLE NULL, 0, ALWAYS
+#define NOT_IN_TABLE nullptr, 0, ALWAYS
 
 static const struct column row_list[] = {
 	{ "name", ROW(symbol.name), CELL_NAME, NOT_IN_TABLE },
@@ -17,11 +17,11 @@ static const struct column row_list[] = {
 	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 0, ALWAYS },
 	{ "shared", ROW(shared), CELL_COUNT, "SHARED", 3, IF_ANY },
 	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 1, ALWAYS },
-	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 2, IF_ROOM },
+	{ nullptr, ROW(margin), CELL_DECIMAL, "+/-", 2, IF_ROOM },
 	{ "load", ROW(load), CELL_LOAD, "LOAD", 5, IF_VERBOSE | IF_NOT_SPECIAL },
 	{ "module", ROW(symbol.module), CELL_NAME, NOT_IN_TABLE },
 	{ "inclusive", ROW(inclusive), CELL_COUNT, NOT_IN_TABLE },
-	{ NULL, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 4, IF_STACKS },
+	{ nullptr, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 4, IF_STACKS },
 };
 
 /* The last two columns are only those of slices of time. */
@@ -29,7 +29,7 @@ static const struct column group_list[] = {
 	{ "name", ROW(symbol.name), CELL_NAME, "TIME", 0, IF_SLICES },
 	{ "ticks", ROW(ticks), CELL_COUNT, "TICKS", 1, ALWAYS },
 	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 2, ALWAYS },
-	{ NULL, ROW(margin), CELL_DECIMAL, "+/-", 3, IF_ROOM },
+	{ nullptr, ROW(margin), CELL_DECIMAL, "+/-", 3, IF_ROOM },
 	{ "function", ROW(function), CELL_NAME, NOT_IN_TABLE },
 	{ "task", ROW(task), CELL_NAME, NOT_IN_TABLE },
 };
@@ -38,11 +38,11 @@ static const struct column group_list[] = {
 #define WAIT_COLUMNS \
 	{ "name", ROW(symbol.name), CELL_NAME, "TIME", 0, IF_SLICES }, \
 	{ "wait_ms", ROW(ticks), CELL_MS, NOT_IN_TABLE }, \
-	{ NULL, ROW(ticks), CELL_DURATION, "WAITED", 1, ALWAYS }, \
+	{ nullptr, ROW(ticks), CELL_DURATION, "WAITED", 1, ALWAYS }, \
 	{ "percent", ROW(percent), CELL_DECIMAL, "PERCENT", 2, IF_NAMES_FIT }, \
 	{ "waits", ROW(waits), CELL_COUNT, "WAITS", 4, IF_NOT_SPECIAL }, \
 	{ "longest_ms", ROW(longest_ns), CELL_MS, NOT_IN_TABLE }, \
-	{ NULL, ROW(longest_ns), CELL_DURATION, "LONGEST", 5, IF_NOT_SPECIAL }
+	{ nullptr, ROW(longest_ns), CELL_DURATION, "LONGEST", 5, IF_NOT_SPECIAL }
 /* clang-format on */
 
 static const struct column wait_list[] = {
@@ -50,7 +50,7 @@ static const struct column wait_list[] = {
 	{ "state", ROW(state), CELL_STATE, "STATE", 6, IF_NOT_SPECIAL },
 	{ "module", ROW(symbol.module), CELL_NAME, NOT_IN_TABLE },
 	{ "inclusive_ms", ROW(inclusive), CELL_MS, NOT_IN_TABLE },
-	{ NULL, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 3, IF_STACKS },
+	{ nullptr, ROW(inclusive_percent), CELL_DECIMAL, "TOTAL", 3, IF_STACKS },
 };
 
 static const struct column wait_group_list[] = {
@@ -72,7 +72,7 @@ static const struct column change_list[] = {
 	{ "base_percent", CHANGE(base_percent), CELL_DECIMAL, "BASE%", 2, IF_SHARES },
 	{ "percent", CHANGE(percent), CELL_DECIMAL, "NOW%", 3, IF_SHARES },
 	{ "delta", CHANGE(delta), CELL_DECIMAL, NOT_IN_TABLE },
-	{ NULL, 0, CELL_AMOUNT, "DELTA", 4, ALWAYS },
+	{ nullptr, 0, CELL_AMOUNT, "DELTA", 4, ALWAYS },
 	{ "significant", CHANGE(significant), CELL_FLAG, "", 5, ALWAYS },
 	{ "base_ms", CHANGE(base_ms), CELL_DECIMAL, "BASE ms", 2, IF_TIME },
 	{ "ms", CHANGE(ms), CELL_DECIMAL, "NOW ms", 3, IF_TIME },
@@ -142,7 +142,7 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 		return format_signed(end, *(const int64_t *)value);
 	case CELL_DECIMAL:
 		if (isnan(*(const double *)value))
-			return NULL;
+			return nullptr;
 		return format_fixed(end, *(const double *)value, 2);
 	case CELL_AMOUNT:
 		return format_amount(end, amount_of(value));
@@ -155,7 +155,7 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 	case CELL_STATE:
 		/* A function that is only a caller has no waits of its own, and so no state. */
 		if (*(const enum rp_state *)value == RP_STATE_RUNNING)
-			return NULL;
+			return nullptr;
 		return rp_state_name(*(const enum rp_state *)value);
 	case CELL_MS:
 		return format_fixed(end, (double)*(const uint64_t *)value / NS_PER_MS, 3);
@@ -164,5 +164,5 @@ const char *cell_text(struct cell *cell, const struct column *column, const void
 	case CELL_ALIASES:
 		break;
 	}
-	return NULL;
+	return nullptr;
 }

@@ -5,7 +5,7 @@
 #include "display.h"
 
 enum cell_type {
-	CELL_NAME,     /* const char *, which may be NULL */
+	CELL_NAME,     /* const char *, which may be nullptr */
 	CELL_ALIASES,  /* of a struct rp_symbol */
 	CELL_ADDRESS,  /* uint64_t */
 	CELL_COUNT,    /* uint64_t */
@@ -43,7 +43,7 @@ struct column {
 	unsigned int conditions;
 };
 
-#define TABLE_PLACES 7
+constexpr int TABLE_PLACES = 7;
 
 struct columns {
 	const struct column *list;
@@ -61,7 +61,7 @@ struct cell {
 
 const void *cell_value(const struct column *column, const void *record);
 
-/* The value as a string, which lives in the cell or the record; NULL if there is none. */
+/* The value as a string, which lives in the cell or the record; nullptr if there is none. */
 const char *cell_text(struct cell *cell, const struct column *column, const void *record);
 
 #endif

@@ -24,7 +24,7 @@ static void put_names(struct sink *sink, const char *const *names, size_t count)
 	bool quoted = false;
 
 	for (size_t i = 0; i < count; i++)
-		quoted |= strpbrk(names[i], "\",; ") != NULL;
+		quoted |= strpbrk(names[i], "\",; ") != nullptr;
 	if (quoted)
 		put_char(sink, '"');
 	for (size_t i = 0; i < count; i++) {
@@ -123,7 +123,8 @@ static int begin_bins(void *user, const struct rp_row *row)
 	struct csv *csv = user;
 
 	csv->has_bins = false;
-	rewind(csv->memory.stream);
+	if (fseek(csv->memory.stream, 0, SEEK_SET))
+		return fail_memory(csv->err);
 	put_record(csv, &csv->memory, row);
 	put_char(&csv->memory, ',');
 	if (sink_flush(&csv->memory))
@@ -131,11 +132,10 @@ static int begin_bins(void *user, const struct rp_row *row)
 	return 0;
 }
 
-static int bin(void *user, const struct rp_row *row, const struct rp_bin *record)
+static int bin(void *user, const struct rp_row *, const struct rp_bin *record)
 {
 	struct csv *csv = user;
 
-	(void)row;
 	csv->has_bins = true;
 	put_bytes(csv->sink, csv->fields, csv->length);
 	put_fields(csv->sink, &bin_columns, record);
@@ -149,7 +149,7 @@ static int end_bins(void *user, const struct rp_row *row)
 
 	if (csv->has_bins)
 		return 0;
-	return bin(user, row, NULL);
+	return bin(user, row, nullptr);
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,

@@ -8,10 +8,10 @@
 #include "readprofile.h"
 #include "text.h"
 
-#define NS_PER_MS UINT64_C(1000000)
-#define NS_PER_SECOND UINT64_C(1000000000)
+constexpr uint64_t NS_PER_MS = 1'000'000;
+constexpr uint64_t NS_PER_SECOND = 1'000'000'000;
 
-/* What binutils say about one function. Either listing may be NULL. */
+/* What binutils say about one function. Either listing may be nullptr. */
 struct listed {
 	char module[64]; /* empty for the core */
 	uint64_t offset;
@@ -45,18 +45,18 @@ struct style {
 	size_t width; /* of the terminal, or 0 if nothing has to be cut to fit */
 
 	size_t height;			/* that the table has to fit, or 0 */
-	struct cursor *cursor;		/* may be NULL */
+	struct cursor *cursor;		/* may be nullptr */
 	struct files files, base_files; /* may be empty */
 
 	bool filters_stacks;		  /* the filters choose stacks, and not rows */
 	size_t top;			  /* for what has lists of its own; 0 means all */
-	const char *focus;		  /* the function of --callers, or NULL */
+	const char *focus;		  /* the function of --callers, or nullptr */
 	enum rp_by roots;		  /* the groups at the top of a call tree */
 	struct rp_globs include, exclude; /* for the formats that choose whole stacks */
 
 	/* Exports give no address away: theirs are offsets plus this, which may be 0. */
 	uint64_t export_base;
-	const char *vmlinux; /* its path, or NULL */
+	const char *vmlinux; /* its path, or nullptr */
 	const struct listed *listings;
 	size_t listing_count;
 };
@@ -99,7 +99,7 @@ struct format {
 	size_t top;	   /* without --top or -a; 0 means all */
 };
 
-/* Those that --format can name. NULL ends the list. */
+/* Those that --format can name. nullptr ends the list. */
 extern const struct format *const formats[];
 
 /* Those that other options imply. */
@@ -121,7 +121,7 @@ static inline bool is_at_cursor(const struct style *style, const char *name)
 	return true;
 }
 
-/* NULL for RP_VERDICT_NONE. */
+/* nullptr for RP_VERDICT_NONE. */
 static inline const char *verdict_name(enum rp_verdict verdict)
 {
 	static const char *const names[] = { [RP_VERDICT_UNCLEAR] = "unclear",

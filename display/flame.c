@@ -5,17 +5,18 @@
 #include "paint.h"
 #include "picture.h"
 
-#define WIDTH 1200
-#define INNER_WIDTH (WIDTH - 2 * MARGIN)
-#define FRAME_HEIGHT 16
-#define NARROWEST 0.1 /* pixels; anything less is left out */
-#define LEGEND_HEIGHT 30
-#define CONTROLS_HEIGHT 54
-#define SEARCH_WIDTH 240
-#define LEGEND_CHARACTERS 18
+constexpr int WIDTH = 1200;
+constexpr int INNER_WIDTH = WIDTH - 2 * MARGIN;
+constexpr int FRAME_HEIGHT = 16;
+constexpr double NARROWEST = 0.1; /* pixels; anything less is left out */
+constexpr int LEGEND_HEIGHT = 30;
+constexpr int CONTROLS_HEIGHT = 54;
+constexpr int SEARCH_WIDTH = 240;
+constexpr int LEGEND_CHARACTERS = 18;
 
-/* The lines of flame.js, which the Makefile turns into C. NULL ends them. */
-extern const char *const flame_script[];
+static const char script[] = {
+#embed "flame.js"
+};
 
 static const char rules[] =
 	"#frames g{cursor:pointer}#frames rect{stroke:#fff;stroke-width:.5}"
@@ -252,7 +253,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 		struct rp_error *err)
 {
 	const struct rp_graph_options options = { .by_name = true,
-						  .upwards = style->focus != NULL,
+						  .upwards = style->focus != nullptr,
 						  .omit = ONLY_THE_TREE,
 						  .extras = RP_GRAPH_VANISHED,
 						  .least_percent = 100 * NARROWEST / INNER_WIDTH };
@@ -292,8 +293,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	put_string(sink, "</g>\n");
 	put_controls(sink, flame.bottom + 2);
 	put_string(sink, "<script><![CDATA[\n");
-	for (size_t i = 0; flame_script[i]; i++)
-		put_string(sink, flame_script[i]);
+	put_bytes(sink, script, sizeof(script));
 	put_string(sink, "]]></script>\n</svg>\n");
 	rp_graph_free(graph);
 	return sink_status(sink);

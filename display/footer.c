@@ -5,14 +5,14 @@
 #include "footer.h"
 #include "paint.h"
 
-#define MOST_NAMES 6
-#define MOST_SLICES 256
-#define LEAST_NOTED_PERCENT 1
+constexpr int MOST_NAMES = 6;
+constexpr int MOST_SLICES = 256;
+constexpr int LEAST_NOTED_PERCENT = 1;
 
 /* A spike is so many times the usual ticks, in at most one slice of so many. */
-#define SPIKE_HEIGHT 3
-#define SPIKE_PART 5
-#define FEWEST_SPIKE_TICKS 20
+constexpr int SPIKE_HEIGHT = 3;
+constexpr int SPIKE_PART = 5;
+constexpr int FEWEST_SPIKE_TICKS = 20;
 
 struct ranking {
 	struct heading *lines;
@@ -42,7 +42,7 @@ static int add_ranking(struct footer *footer, const struct rp_summary *summary,
 		       struct rp_error *err)
 {
 	const struct rp_options options = { .by = by, .top = MOST_NAMES };
-	struct rp_report *report = rp_report_new(NULL, summary->profile, &options, err);
+	struct rp_report *report = rp_report_new(nullptr, summary->profile, &options, err);
 	struct ranking ranking = { &footer->rankings, style, strlen(title), 0 };
 
 	if (!report)
@@ -117,13 +117,13 @@ static int add_spike(struct footer *footer, const struct rp_summary *summary, st
 {
 	const struct rp_options options = { .by = RP_BY_TIME, .flags = RP_NO_CALLERS };
 	const struct rp_origin *origin = origin_of(summary);
-	struct timeline timeline = { 0 };
+	struct timeline timeline = {};
 	struct rp_report *report;
 
 	/* Between the runs of a sum nothing was measured, so each would look like a spike. */
 	if (origin->slices == RP_NOT_KNOWN || origin->runs != 1)
 		return 0;
-	report = rp_report_new(NULL, summary->profile, &options, err);
+	report = rp_report_new(nullptr, summary->profile, &options, err);
 	if (!report)
 		return -1;
 	rp_report_show(report, &(struct rp_display){ .symbol = add_slice }, &timeline);

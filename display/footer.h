@@ -23,7 +23,7 @@ struct footer {
 int footer_make(struct footer *footer, const struct rp_report *report, const struct style *style,
 		struct marks marks, struct rp_error *err);
 
-/* Writes a blank line and the footer, and returns the number of lines. A NULL sink only counts. */
+/* Writes a blank line and the footer, and returns the number of lines. A null sink only counts. */
 size_t put_footer(struct sink *sink, const struct footer *footer, const struct style *style);
 
 #endif

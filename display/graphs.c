@@ -59,7 +59,7 @@ void each_neighbour(const struct rp_graph *graph, const struct style *style,
 
 struct rp_function focus_of(const struct rp_graph *graph)
 {
-	return rp_graph_focus(graph) ? *rp_graph_focus(graph) : (struct rp_function){ 0 };
+	return rp_graph_focus(graph) ? *rp_graph_focus(graph) : (struct rp_function){};
 }
 
 const char *module_of(const struct rp_function *function)

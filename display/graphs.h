@@ -5,7 +5,7 @@
 #include "display.h"
 
 /* For rp_graph_options.omit. */
-#define ONLY_THE_TREE (RP_GRAPH_STACKS | RP_GRAPH_CALLS)
+constexpr unsigned int ONLY_THE_TREE = RP_GRAPH_STACKS | RP_GRAPH_CALLS;
 
 /* The graph of the stacks that pass the style's filters. */
 struct rp_graph *filtered_graph(const struct rp_report *report, const struct style *style,
@@ -35,10 +35,10 @@ void each_neighbour(const struct rp_graph *graph, const struct style *style,
 /* The function in focus, or one without ticks if it is in no stack. */
 struct rp_function focus_of(const struct rp_graph *graph);
 
-/* NULL for the core, and for what is in no segment. */
+/* nullptr for the core, and for what is in no segment. */
 const char *module_of(const struct rp_function *function);
 
-#define LABEL_SIZE (RP_NAME_MAX + 80)
+constexpr int LABEL_SIZE = RP_NAME_MAX + 80;
 
 /* The name, and after it the module in brackets if there is one. It may be made in the buffer. */
 const char *label_of(char *buffer, const char *name, const char *module);

@@ -5,10 +5,10 @@
 
 #include "heading.h"
 
-#define FEW_TICKS 20
-#define MOST_FILES 6
-#define SHORTEST_SHOWN_NS (5 * NS_PER_MS) /* less would be written as 0.00 s */
-#define SHORTEST_HINTED_NS (100 * NS_PER_MS)
+constexpr int FEW_TICKS = 20;
+constexpr int MOST_FILES = 6;
+constexpr uint64_t SHORTEST_SHOWN_NS = 5 * NS_PER_MS; /* less would be written as 0.00 s */
+constexpr uint64_t SHORTEST_HINTED_NS = 100 * NS_PER_MS;
 
 void heading_add(struct heading *heading, const char *format, ...)
 {
@@ -221,10 +221,10 @@ static void add_time(struct heading *heading, struct named_time time,
 static void add_unseen(struct heading *heading, const struct rp_origin *origin)
 {
 	if (matters(origin->steal_ns, origin->kernel_ns, 100))
-		add_time(heading, (struct named_time){ "steal", origin->steal_ns }, NULL, 0);
+		add_time(heading, (struct named_time){ "steal", origin->steal_ns }, nullptr, 0);
 	if (matters(origin->unaccounted_ns, origin->kernel_ns, 100))
 		add_time(heading, (struct named_time){ "unaccounted", origin->unaccounted_ns },
-			 NULL, 0);
+			 nullptr, 0);
 }
 
 static void add_losses(struct heading *heading, const struct rp_origin *origin)
@@ -265,9 +265,9 @@ static void add_times(struct heading *heading, const struct rp_origin *origin)
 
 	add_time(heading, (struct named_time){ "kernel", origin->kernel_ns }, of_kernel,
 		 ARRAY_SIZE(of_kernel));
-	add_time(heading, (struct named_time){ "user", origin->user_ns }, NULL, 0);
+	add_time(heading, (struct named_time){ "user", origin->user_ns }, nullptr, 0);
 	if (matters(origin->guest_ns, origin->kernel_ns, 100))
-		add_time(heading, (struct named_time){ "guest", origin->guest_ns }, NULL, 0);
+		add_time(heading, (struct named_time){ "guest", origin->guest_ns }, nullptr, 0);
 	add_time(heading, (struct named_time){ "idle", origin->idle_ns }, &iowait, 1);
 	add_unseen(heading, origin);
 	if (!starts_line(heading) && origin->cpus != RP_NOT_KNOWN)
@@ -298,13 +298,13 @@ static void add_identity(struct heading *heading, const struct rp_origin *origin
 		heading_add(heading, "%s%" PRIu64 " runs", comma(heading), origin->runs);
 }
 
-/* Why a sampled run has next to no ticks, or NULL if nothing is known about that. */
+/* Why a sampled run has next to no ticks, or nullptr if nothing is known about that. */
 static const char *why_few_ticks(const struct rp_origin *origin)
 {
 	const uint64_t few_ns = FEW_TICKS * origin->tick_ns;
 
 	if (origin->choice[0])
-		return NULL;
+		return nullptr;
 	if (is_any(origin->unaccounted_ns) && origin->unaccounted_ns > origin->kernel_ns)
 		return origin->method == RP_METHOD_PER_TASK ? missing_reason(origin)
 							    : "much of the time is unaccounted";
@@ -316,7 +316,7 @@ static const char *why_few_ticks(const struct rp_origin *origin)
 	if (is_any(origin->guest_ns) && origin->guest_ns > few_ns)
 		return "the time went to virtual machines";
 	if (origin->user_ns == RP_NOT_KNOWN)
-		return NULL;
+		return nullptr;
 	if (origin->user_ns > few_ns)
 		return "the work was in user space";
 	return origin->scope == RP_SCOPE_MACHINE ? "the CPUs were idle"

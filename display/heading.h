@@ -7,8 +7,8 @@
 #include "display.h"
 
 /* The first two columns of the displays whose widths are fixed. */
-#define TICKS_FIELD 7
-#define PERCENT_FIELD 9
+constexpr int TICKS_FIELD = 7;
+constexpr int PERCENT_FIELD = 9;
 
 /* Lines of any length and any bytes, each ended by a newline. */
 struct heading {
@@ -17,7 +17,8 @@ struct heading {
 };
 
 /* Appends to a heading. What does not fit is dropped. */
-void heading_add(struct heading *heading, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void heading_add(struct heading *heading, const char *format, ...);
 
 /* Appends a separator and a name, in which a newline is written as \x0a. */
 void heading_add_name(struct heading *heading, const char *before, const char *name);
@@ -43,7 +44,7 @@ const char *missing_reason(const struct rp_origin *origin);
  */
 bool next_line(const char **text, size_t width, bool utf8, char *line);
 
-/* Writes such text within the style's width, and returns the lines. A NULL sink only counts. */
+/* Writes such text within the style's width, and returns the lines. A null sink only counts. */
 size_t put_lines(struct sink *sink, const char *text, const struct style *style);
 
 /* Writes the report's heading, and a blank line. */

@@ -28,7 +28,7 @@ static void put_key(struct members to, const char *key)
 static void put_word(struct members to, const char *key, const char *text)
 {
 	put_key(to, key);
-	put_quoted(to.sink, text && *text ? text : NULL);
+	put_quoted(to.sink, text && *text ? text : nullptr);
 	put_string(to.sink, ", ");
 }
 
@@ -67,7 +67,7 @@ static void put_time(struct members to, const struct rp_origin *origin)
 	const struct members inside = { to.sink, "" };
 
 	if (origin->kernel_ns == RP_NOT_KNOWN) {
-		put_word(to, "time", NULL);
+		put_word(to, "time", nullptr);
 		return;
 	}
 	put_key(to, "time");
@@ -93,8 +93,9 @@ static void put_origin(struct members to, const struct rp_origin *origin)
 	if (origin->start_ns != RP_NOT_KNOWN)
 		rp_format_date(start, origin->start_ns);
 	put_word(to, "source", rp_source_name(origin->source));
-	put_word(to, "mode", origin->mode == RP_MODE_UNKNOWN ? NULL : rp_mode_name(origin->mode));
-	put_word(to, "event", sampled ? rp_event_name(origin->event) : NULL);
+	put_word(to, "mode",
+		 origin->mode == RP_MODE_UNKNOWN ? nullptr : rp_mode_name(origin->mode));
+	put_word(to, "event", sampled ? rp_event_name(origin->event) : nullptr);
 	put_word(to, "scope", rp_scope_name(origin->scope));
 	put_word(to, "command", origin->command);
 	put_word(to, "release", origin->release);
@@ -110,7 +111,7 @@ static void put_origin(struct members to, const struct rp_origin *origin)
 	put_figure(to, "shortened", origin->shortened);
 	put_figure(to, "missing", origin->missing);
 	put_time(to, origin);
-	put_word(to, "method", origin->method ? rp_method_name(origin->method) : NULL);
+	put_word(to, "method", origin->method ? rp_method_name(origin->method) : nullptr);
 	put_word(to, "choice", origin->choice);
 	put_figure(to, "status", origin->status == RP_STATUS_MIXED ? RP_NOT_KNOWN : origin->status);
 	put_key(to, "cut_short");
@@ -153,7 +154,7 @@ static void put_comparison(struct members to, const struct rp_comparison *compar
 
 	put_word(to, "compared", comparison->why_shares ? "shares" : "time");
 	put_word(to, "reason", comparison->why_no_verdict);
-	put_word(to, "per", comparison->why_shares ? NULL : per);
+	put_word(to, "per", comparison->why_shares ? nullptr : per);
 	put_word(to, "verdict", verdict_name(comparison->verdict));
 	put_measure(to, "change_percent", comparison->change_percent, 2);
 	put_measure(to, "change_low", comparison->low, 2);

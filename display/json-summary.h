@@ -4,7 +4,7 @@
 
 #include "display.h"
 
-/* A string, or null for NULL. */
+/* A string, or null for nullptr. */
 void put_quoted(struct sink *sink, const char *text);
 
 /* Opens the object. A comma follows the last member. */

@@ -88,11 +88,10 @@ static int symbol(void *user, const struct rp_row *row)
 	return 0;
 }
 
-static int bin(void *user, const struct rp_row *row, const struct rp_bin *record)
+static int bin(void *user, const struct rp_row *, const struct rp_bin *record)
 {
 	struct json *json = user;
 
-	(void)row;
 	put_string(json->sink, json->has_bins ? ", " : "");
 	put_members(json->sink, &bin_columns, record);
 	put_char(json->sink, '}');
@@ -100,11 +99,10 @@ static int bin(void *user, const struct rp_row *row, const struct rp_bin *record
 	return sink_status(json->sink);
 }
 
-static int symbol_end(void *user, const struct rp_row *row)
+static int symbol_end(void *user, const struct rp_row *)
 {
 	const struct json *json = user;
 
-	(void)row;
 	put_string(json->sink, shows_bins(json->style) ? "]}" : "}");
 	return sink_status(json->sink);
 }
@@ -119,11 +117,10 @@ static int change(void *user, const struct rp_change *record)
 	return sink_status(json->sink);
 }
 
-static int end(void *user, const struct rp_summary *summary)
+static int end(void *user, const struct rp_summary *)
 {
 	struct json *json = user;
 
-	(void)summary;
 	end_list(json);
 	put_string(json->sink, "}\n");
 	return sink_status(json->sink);
@@ -181,7 +178,7 @@ static int show_callers(const struct rp_report *report, struct json *json, struc
 	put_string(sink, ", \"callees\": [");
 	each_neighbour(graph, json->style, CALLEES, put_neighbour, json);
 	rp_graph_free(graph);
-	return end(json, NULL);
+	return end(json, nullptr);
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
@@ -191,7 +188,7 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	const struct rp_display display = {
 		.begin = begin,
 		.symbol = symbol,
-		.bin = shows_bins(style) ? bin : NULL,
+		.bin = shows_bins(style) ? bin : nullptr,
 		.symbol_end = symbol_end,
 		.change = change,
 		.end = end,

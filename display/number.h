@@ -5,7 +5,7 @@
 #include "sink.h"
 
 /* A function with an `end` writes up to so many bytes before it, and returns their start. */
-#define NUMBER_SIZE 48
+constexpr int NUMBER_SIZE = 48;
 
 char *format_signed(char *end, int64_t value);
 

@@ -1,8 +1,8 @@
 /* Colours and bars for a terminal. */
 #include "paint.h"
 
-#define HOT_PERCENT 5
-#define WARM_PERCENT 1
+constexpr int HOT_PERCENT = 5;
+constexpr int WARM_PERCENT = 1;
 
 enum color heat_color(double percent)
 {

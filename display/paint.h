@@ -4,7 +4,7 @@
 
 #include "display.h"
 
-#define DEFAULT_WIDTH 80
+constexpr int DEFAULT_WIDTH = 80;
 
 enum color {
 	COLOR_NONE = 0,

@@ -10,7 +10,7 @@ size_t heading_height(const struct heading *heading, size_t width)
 {
 	const struct style style = { .width = columns_in(width), .utf8 = true };
 
-	return MARGIN + LINE_HEIGHT * put_lines(NULL, heading->text, &style);
+	return MARGIN + LINE_HEIGHT * put_lines(nullptr, heading->text, &style);
 }
 
 void begin_picture(struct sink *sink, const struct heading *heading, size_t width, size_t height,

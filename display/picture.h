@@ -4,9 +4,9 @@
 
 #include "heading.h"
 
-#define MARGIN 20
-#define LINE_HEIGHT 16
-#define CHARACTER_WIDTH 7.25 /* of the 12px monospace font */
+constexpr int MARGIN = 20;
+constexpr int LINE_HEIGHT = 16;
+constexpr double CHARACTER_WIDTH = 7.25; /* of the 12px monospace font */
 
 /* The height that begin_picture() fills. */
 size_t heading_height(const struct heading *heading, size_t width);

@@ -50,7 +50,7 @@ struct message {
 	char bytes[11 * (RP_DEPTH_MAX + 40)];
 };
 
-#define KINDS (RP_BY_STATE + 1)
+constexpr int KINDS = RP_BY_STATE + 1;
 
 /* The label of one kind of group: its key, and each group's string, or 0 before its first use. */
 struct label {
@@ -120,7 +120,7 @@ static void put_message(struct sink *sink, enum field field, const struct messag
 /* Adds to the string table, and returns the string's index. */
 static uint64_t intern(struct pprof *pprof, const char *text)
 {
-	put_field(pprof->sink, PROFILE_STRING, WIRE_BYTES, put_text(NULL, text, QUOTE_PLAIN));
+	put_field(pprof->sink, PROFILE_STRING, WIRE_BYTES, put_text(nullptr, text, QUOTE_PLAIN));
 	put_text(pprof->sink, text, QUOTE_PLAIN);
 	return pprof->strings++;
 }

@@ -10,7 +10,6 @@
 #include "readprofile.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 static inline size_t larger(size_t a, size_t b)
 {
@@ -61,7 +60,8 @@ static inline void put_char(struct sink *sink, char c)
 }
 
 /* For lines of our own, under 1 KiB. */
-void put_format(struct sink *sink, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void put_format(struct sink *sink, const char *format, ...);
 
 /* The spaces that make what is so wide fill a field, which is no wider than the buffer. */
 void put_padding(struct sink *sink, size_t width, size_t field);

@@ -3,14 +3,12 @@
 #include "graphs.h"
 #include "picture.h"
 
-enum geometry {
-	WIDTH = 960,
-	NOTE_HEIGHT = 32,
-	ROW_HEIGHT = 20,
-	NAME_CHARACTERS = 38,
-	BAR_LEFT = 310,
-	BAR_WIDTH = 460,
-};
+constexpr int WIDTH = 960;
+constexpr int NOTE_HEIGHT = 32;
+constexpr int ROW_HEIGHT = 20;
+constexpr int NAME_CHARACTERS = 38;
+constexpr int BAR_LEFT = 310;
+constexpr int BAR_WIDTH = 460;
 
 static const char rules[] =
 	".own{fill:#d9480f}.shared{fill:#ffc9a8}.unknown{fill:#868e96}.error{fill:#222}";
@@ -65,13 +63,12 @@ static int draw(void *user, const struct bar *bar)
 }
 
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
-		struct rp_error *err)
+		struct rp_error *)
 {
 	const struct rp_summary *summary = rp_report_summary(report);
 	struct svg svg = { .sink = sink, .summary = summary, .inclusive = style->inclusive };
 	struct heading heading;
 
-	(void)err;
 	describe(&heading, summary, style);
 	svg.top = heading_height(&heading, WIDTH) + NOTE_HEIGHT;
 	chart_walk(report, style, measure, &svg);

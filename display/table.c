@@ -7,16 +7,16 @@
 #include "graphs.h"
 #include "paint.h"
 
-#define GAP 2
-#define MIN_NAME 8
-#define MAX_NAME 80 /* any wider, and the eye loses the way from a name to its bar */
-#define USUAL_NAME 48
-#define MIN_ROOM_FOR_BARS 30
-#define MAX_BAR 60
-#define ROOMY_WIDTH 100 /* enough for callers and the sampling error too */
-#define MIN_BAR 8
-#define SLICE_BAR 16
-#define SHARE_SIZE 16
+constexpr int GAP = 2;
+constexpr int MIN_NAME = 8;
+constexpr int MAX_NAME = 80; /* any wider, and the eye loses the way from a name to its bar */
+constexpr int USUAL_NAME = 48;
+constexpr int MIN_ROOM_FOR_BARS = 30;
+constexpr int MAX_BAR = 60;
+constexpr int ROOMY_WIDTH = 100; /* enough for callers and the sampling error too */
+constexpr int MIN_BAR = 8;
+constexpr int SLICE_BAR = 16;
+constexpr int SHARE_SIZE = 16;
 
 struct table {
 	struct style style;
@@ -25,7 +25,7 @@ struct table {
 	bool cuts_names;
 	bool has_callers; /* a second name follows the first */
 	size_t rows;	  /* how many may still be drawn; specials do not count */
-	const struct column *columns[TABLE_PLACES]; /* NULL where none is shown */
+	const struct column *columns[TABLE_PLACES]; /* nullptr where none is shown */
 	size_t widths[TABLE_PLACES];
 	size_t name_width, caller_width, bar_width;
 	size_t room; /* for those three */
@@ -36,7 +36,7 @@ struct table {
 /* The texts that follow a row's figures. */
 struct names {
 	const char *name;
-	const char *caller; /* or NULL */
+	const char *caller; /* or nullptr */
 	char share[SHARE_SIZE];
 	char buffer[LABEL_SIZE];
 };
@@ -71,8 +71,8 @@ static void find_names(struct names *names, const struct table *table, const str
 {
 	const struct rp_row *row = bar->row;
 
-	names->name = label_of(names->buffer, bar->name, row ? row->symbol.module : NULL);
-	names->caller = row ? row->caller : NULL;
+	names->name = label_of(names->buffer, bar->name, row ? row->symbol.module : nullptr);
+	names->caller = row ? row->caller : nullptr;
 	names->share[0] = '\0';
 	if (names->caller && row->caller_percent < 50)
 		snprintf(names->share, sizeof(names->share), " (%.0f%%)",
@@ -170,7 +170,7 @@ static void fit_figures(struct table *table)
 		const struct column *column = table->columns[place];
 
 		if (!column || ((column->conditions & IF_ANY) && !table->widths[place])) {
-			table->columns[place] = NULL;
+			table->columns[place] = nullptr;
 			continue;
 		}
 		table->widths[place] =
@@ -208,7 +208,7 @@ static void give_way(struct table *table)
 		return;
 	for (size_t place = 0; place < TABLE_PLACES; place++) {
 		if (table->columns[place] && (table->columns[place]->conditions & IF_NAMES_FIT)) {
-			table->columns[place] = NULL;
+			table->columns[place] = nullptr;
 			table->room += table->widths[place] + GAP;
 		}
 	}
@@ -357,9 +357,9 @@ static int show(const struct rp_report *report, const struct style *style, struc
 	/* Beside the rows there are a blank line, the columns' headings and the specials. */
 	if (style->height)
 		rows = larger(1, less_by(style->height,
-					 put_lines(NULL, heading.text, &table.style) + 2 +
+					 put_lines(nullptr, heading.text, &table.style) + 2 +
 						 (summary->unknown > 0) + (summary->missing > 0) +
-						 put_footer(NULL, &footer, &table.style)));
+						 put_footer(nullptr, &footer, &table.style)));
 	table.rows = rows;
 	chart_walk(report, style, measure, &table);
 	fit_figures(&table);

@@ -3,7 +3,7 @@
 
 #include "text.h"
 
-#define ESCAPE_WIDTH 4 /* of \xNN */
+constexpr int ESCAPE_WIDTH = 4; /* of \xNN */
 
 /* Returns the length of the UTF-8 character that starts the text, or 0 if none does. */
 static size_t decode(const char *text, uint32_t *code)
@@ -68,7 +68,7 @@ static const char *replacement(char c, enum quoting quoting)
 	for (size_t i = 0; i < ARRAY_SIZE(list); i++)
 		if (list[i].c == c && list[i].quoting == quoting)
 			return list[i].instead;
-	return NULL;
+	return nullptr;
 }
 
 /* Writes the character at *text and moves past it. */

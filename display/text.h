@@ -5,12 +5,10 @@
 #ifndef TEXT_H
 #define TEXT_H
 
-#include <stdbool.h>
-
 #include "sink.h"
 
 /* The most bytes that a name becomes in the folded format. */
-#define ESCAPED_NAME_SIZE ((size_t)4 * RP_NAME_MAX)
+constexpr size_t ESCAPED_NAME_SIZE = (size_t)4 * RP_NAME_MAX;
 
 enum quoting {
 	QUOTE_PLAIN,
@@ -21,7 +19,7 @@ enum quoting {
 	QUOTE_FOLDED_WORD, /* nor a blank, after which digits would be taken for a count */
 };
 
-/* Returns the number of bytes written. With a NULL sink it only counts them. */
+/* Returns the number of bytes written. With a null sink it only counts them. */
 size_t put_text(struct sink *sink, const char *text, enum quoting quoting);
 size_t put_text_span(struct sink *sink, const char *text, size_t length, enum quoting quoting);
 

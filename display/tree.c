@@ -8,16 +8,16 @@
 #include "heading.h"
 #include "paint.h"
 
-#define MOST_LINES 42
-#define FIRST_CUT 200 /* at best, a branch of one tick in so many is shown */
-#define OWN_FIELD 7
-#define FIGURES (TICKS_FIELD + PERCENT_FIELD + OWN_FIELD + 2)
-#define INDENT 2
-#define MIN_ROOM 24
+constexpr int MOST_LINES = 42;
+constexpr int FIRST_CUT = 200; /* at best, a branch of one tick in so many is shown */
+constexpr int OWN_FIELD = 7;
+constexpr int FIGURES = TICKS_FIELD + PERCENT_FIELD + OWN_FIELD + 2;
+constexpr int INDENT = 2;
+constexpr int MIN_ROOM = 24;
 
 struct tree {
 	const struct style *style;
-	struct sink *sink; /* NULL while lines are only counted */
+	struct sink *sink; /* nullptr while lines are only counted */
 	const struct rp_summary *summary;
 	struct rp_node *nodes;
 	size_t count;
@@ -115,7 +115,7 @@ static void put_run(struct tree *tree, size_t first, size_t last, size_t level)
 	const size_t width = less_by(style->width ? style->width : DEFAULT_WIDTH, FIGURES);
 	const size_t room = larger(width, level * INDENT + MIN_ROOM);
 	const char *arrow = style->focus ? " < " : " > ";
-	const char *module = NULL;
+	const char *module = nullptr;
 	size_t used = begin_line(tree, &tree->nodes[last], level);
 
 	for (size_t i = first; i <= last; i++) {
@@ -125,13 +125,13 @@ static void put_run(struct tree *tree, size_t first, size_t last, size_t level)
 		/* A module is named where the run enters it. */
 		const char *label =
 			label_of(buffer, function->name,
-				 module_of(function) == module ? NULL : module_of(function));
+				 module_of(function) == module ? nullptr : module_of(function));
 		const size_t length = text_width(label, style->utf8);
 
 		module = module_of(function);
 		if (i > first && used + strlen(arrow) + length > room) {
 			put_piece(tree, "\n");
-			used = begin_line(tree, NULL, level);
+			used = begin_line(tree, nullptr, level);
 		}
 		if (i > first) {
 			put_piece(tree, arrow);
@@ -147,7 +147,7 @@ static void put_run(struct tree *tree, size_t first, size_t last, size_t level)
 
 static void put_runs(struct tree *tree)
 {
-	size_t levels[RP_DEPTH_MAX + 2] = { 0 }; /* of a run that starts at each depth */
+	size_t levels[RP_DEPTH_MAX + 2] = {}; /* of a run that starts at each depth */
 
 	tree->lines = 0;
 	for (size_t first = 0, last; first < tree->count; first = last + 1) {
@@ -206,7 +206,7 @@ static void put_tree(struct tree *tree, const struct rp_summary *summary)
 static int show(const struct rp_report *report, const struct style *style, struct sink *sink,
 		struct rp_error *err)
 {
-	const struct rp_graph_options options = { .upwards = style->focus != NULL,
+	const struct rp_graph_options options = { .upwards = style->focus != nullptr,
 						  .omit = ONLY_THE_TREE,
 						  .least_percent =
 							  style->all ? 0 : 100.0 / FIRST_CUT };

@@ -14,9 +14,9 @@ complain() {
 
 # shellcheck disable=SC2086,SC2016 # the lists are meant to be split, and sh -c expands its own
 {
-	clang-format --dry-run -Werror $sources $headers
-	echo $sources | xargs -P "$(nproc)" -n 1 sh -c 'clang-tidy --quiet "$@" -- $0 2>/dev/null' "$flags"
-	for compiler in gcc clang; do
+	clang-format-22 --dry-run -Werror $sources $headers
+	echo $sources | xargs -P "$(nproc)" -n 1 sh -c 'clang-tidy-22 --quiet "$@" -- $0 2>/dev/null' "$flags"
+	for compiler in gcc clang-22; do
 		make -s O=build/strict-$compiler CC=$compiler CFLAGS="$(echo $strict | xargs)" all test-programs
 	done
 }
@@ -34,7 +34,7 @@ grep -E ' U _*(std(out|err)|v?printf|puts|putchar|perror|v?(err|warn)x?|error|_?
 grep -rn 'include "\(\.\./\)*lib/' readprofile.c cmd display | complain "the command uses the library's private headers"
 
 exported=$(nm -D --defined-only build/strict-gcc/libreadprofile.so.* | sed -n 's/.* T \([^@]*\).*/\1/p' | sort)
-clang -E -P readprofile.h | grep -o 'rp_[a-z_]*(' | tr -d '(' | sort >build/declared.txt
+gcc -E -P readprofile.h | grep -o 'rp_[a-z_]*(' | tr -d '(' | sort >build/declared.txt
 echo "$exported" | diff - build/declared.txt | complain "the shared library does not export just the header's functions"
 
 # Each layer of the library may include, and call, only itself and those before it.

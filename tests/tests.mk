@@ -7,9 +7,11 @@ TOOLS := $(call programs,tests/tools/*.c tests/released/*.c examples/*.c)
 GUEST_TOOLS := $(call programs,tests/guest/*.c)
 HARNESS := $(OBJ)/tests/unit/harness.o $(OBJ)/tests/unit/rings.o $(OBJ)/tests/unit/rig.o $(DISPLAYS) $(LIBRARY)
 
-CROSS_arm64 := aarch64-linux-gnu
-CROSS_armhf := arm-linux-gnueabihf
-CROSS_s390x := s390x-linux-gnu
+# Debian 12's cross GCCs are too old for C23, so Clang builds for the other architectures.
+CLANG := clang-22
+CROSS_arm64 := $(CLANG) --target=aarch64-linux-gnu
+CROSS_armhf := $(CLANG) --target=arm-linux-gnueabihf
+CROSS_s390x := $(CLANG) --target=s390x-linux-gnu
 FOREIGN_GUESTS := build/guest-arm64 build/guest-armhf build/guest-s390x
 
 SUBMAKE = $(MAKE) --no-print-directory
@@ -75,14 +77,14 @@ check-sanitized:
 	@+$(SUBMAKE) O=build/sanitized CFLAGS='$(SANITIZE)' check
 
 check-musl:
-	@+$(SUBMAKE) O=build/musl CC=musl-gcc check
+	@+$(SUBMAKE) O=build/musl CC=musl-gcc REALGCC=gcc check
 
 check-armhf:
-	@+$(SUBMAKE) O=build/armhf CC=$(CROSS_armhf)-gcc LDFLAGS=-static \
+	@+$(SUBMAKE) O=build/armhf CC='$(CROSS_armhf)' LDFLAGS=-static \
 		RUN="$$(command -v qemu-arm)" check
 
 check-s390x:
-	@+$(SUBMAKE) O=build/s390x CC=$(CROSS_s390x)-gcc LDFLAGS=-static \
+	@+$(SUBMAKE) O=build/s390x CC='$(CROSS_s390x)' LDFLAGS=-static \
 		RUN="$$(command -v qemu-s390x)" check
 
 # The two static builds of docs/packaging.md, as they are written there.
@@ -100,7 +102,7 @@ build/guest: FORCE
 	@+$(SUBMAKE) O=$@ LDFLAGS=-static guest-programs
 
 $(FOREIGN_GUESTS): build/guest-%: FORCE
-	@+$(SUBMAKE) O=$@ CC=$(CROSS_$*)-gcc LDFLAGS=-static guest-programs
+	@+$(SUBMAKE) O=$@ CC='$(CROSS_$*)' LDFLAGS=-static guest-programs
 
 check-kernel: build/guest $(FOREIGN_GUESTS) $(OBJ)/bin
 	@$(TEST_ENVIRONMENT) sh tests/run.sh tests/guest/check.sh
@@ -112,7 +114,7 @@ record-demo: build/guest
 	gzip -9n <build/waits.capture >$(WAITS_DEMO)
 
 fuzz:
-	@+$(SUBMAKE) O=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs
+	@+$(SUBMAKE) O=build/fuzz CC=$(CLANG) CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-programs
 	@sh tests/fuzz/fuzz.sh build/fuzz $(FUZZ_OPTIONS)
 
 BENCH_ENVIRONMENT = $(TEST_ENVIRONMENT) READPROFILE="$(abspath $(PROGRAM))" \

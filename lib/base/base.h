@@ -2,27 +2,30 @@
 #ifndef RP_BASE_H
 #define RP_BASE_H
 
+#if defined(__clang__) ? __clang_major__ < 22 : __GNUC__ < 16
+#error "readprofile needs GCC 16 or Clang 22"
+#endif
+
 #include <endian.h>
 #include <string.h>
 
 #include "readprofile.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-#define RP_NS_PER_MS UINT64_C(1000000)
-#define RP_NS_PER_SECOND UINT64_C(1000000000)
+constexpr uint64_t RP_NS_PER_MS = 1'000'000;
+constexpr uint64_t RP_NS_PER_SECOND = 1'000'000'000;
 
 /* For the few functions that run once for each line of a map. */
 #ifdef __OPTIMIZE_SIZE__
 #define HOT_INLINE static inline
 #else
-#define HOT_INLINE __attribute__((always_inline)) static inline
+#define HOT_INLINE [[gnu::always_inline]] static inline
 #endif
 #define usually(condition) __builtin_expect(!!(condition), 1)
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 
-#define RP_CACHE_LINE 64
+constexpr int RP_CACHE_LINE = 64;
 
 /* Sets the message "subject: " and the text of errno. */
 void rp_error_set_errno(struct rp_error *err, const char *subject);
@@ -66,7 +69,7 @@ int rp_buffer_extend(struct rp_buffer *buffer, size_t size, struct rp_error *err
  * Sorts items of RP_SORTED_SIZE bytes by their first uint64_t. The sort is stable. Items whose key
  * is not between low and low + range go to the end.
  */
-#define RP_SORTED_SIZE ((size_t)16)
+constexpr size_t RP_SORTED_SIZE = 16;
 int rp_buffer_sort(struct rp_buffer *records, uint64_t low, uint64_t range, struct rp_error *err);
 
 /* Makes room for so many more bytes. */
@@ -81,7 +84,7 @@ static inline int rp_buffer_reserve(struct rp_buffer *buffer, size_t more, struc
 static inline void *rp_buffer_push(struct rp_buffer *buffer, size_t size, struct rp_error *err)
 {
 	if (rp_buffer_reserve(buffer, size, err))
-		return NULL;
+		return nullptr;
 	buffer->used += size;
 	return (char *)buffer->data + buffer->used - size;
 }

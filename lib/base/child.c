@@ -19,7 +19,7 @@ static char **environment_with(char *locale)
 		count++;
 	copy = calloc(count + 2, sizeof(*copy));
 	if (!copy)
-		return NULL;
+		return nullptr;
 	copy[0] = locale;
 	for (size_t from = 0, to = 1; from < count; from++)
 		if (!rp_starts_with(environ[from], "LC_ALL="))
@@ -47,7 +47,7 @@ static int spawn(pid_t *pid, const char *const argv[], const int streams[3])
 	for (int fd = 0; fd < 3 && !errnum; fd++)
 		errnum = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
 	if (!errnum)
-		errnum = posix_spawnp(pid, argv[0], &actions, NULL, args, environment);
+		errnum = posix_spawnp(pid, argv[0], &actions, nullptr, args, environment);
 	posix_spawn_file_actions_destroy(&actions);
 	free(environment);
 	return errnum;
@@ -135,6 +135,6 @@ void rp_child_stop(struct rp_child *child)
 	if (!child->pid)
 		return;
 	kill(child->pid, SIGKILL);
-	reap(child, NULL);
+	reap(child, nullptr);
 	close(child->log);
 }

@@ -3,15 +3,15 @@
 
 #include "cpus.h"
 
-/* Returns what follows the number, or NULL. */
+/* Returns what follows the number, or nullptr. */
 static const char *scan_cpu(const char *text, unsigned long *cpu)
 {
 	char *rest;
 
 	if (!rp_is_digit(*text))
-		return NULL;
+		return nullptr;
 	*cpu = strtoul(text, &rest, 10);
-	return *cpu < RP_MOST_CPUS ? rest : NULL;
+	return *cpu < RP_MOST_CPUS ? rest : nullptr;
 }
 
 static const char *scan_range(const char *text, struct rp_cpus *cpus)
@@ -23,7 +23,7 @@ static const char *scan_range(const char *text, struct rp_cpus *cpus)
 	if (text && *text == '-')
 		text = scan_cpu(text + 1, &last);
 	if (!text || last < first)
-		return NULL;
+		return nullptr;
 	for (; first <= last; first++) {
 		cpus->count += !cpus->has[first];
 		cpus->has[first] = true;

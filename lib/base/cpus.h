@@ -4,7 +4,7 @@
 
 #include "base.h"
 
-#define RP_MOST_CPUS 8192
+constexpr int RP_MOST_CPUS = 8192;
 
 struct rp_cpus {
 	uint32_t count;

@@ -22,7 +22,7 @@ char *rp_format_number(char *end, uint64_t value, unsigned int base)
 char *rp_format_date(char *text, uint64_t ns)
 {
 	const time_t seconds = (time_t)(ns / RP_NS_PER_SECOND);
-	struct tm date = { 0 };
+	struct tm date = {};
 
 	gmtime_r(&seconds, &date);
 	snprintf(text, RP_DATE_SIZE, "%04hu-%02hhu-%02hhuT%02hhu:%02hhu:%02hhu.%03huZ",

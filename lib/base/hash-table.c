@@ -3,8 +3,8 @@
 
 #include "hash-table.h"
 
-#define FIRST_SLOTS 64
-#define MOST_KEYS ((size_t)1 << 27)
+constexpr int FIRST_SLOTS = 64;
+constexpr size_t MOST_KEYS = 1 << 27;
 
 uint32_t *rp_alloc_indexes(size_t count, struct rp_error *err)
 {
@@ -105,7 +105,7 @@ void rp_table_free(struct rp_table *table)
 {
 	free(table->pairs.data);
 	free(table->slots);
-	*table = (struct rp_table){ 0 };
+	*table = (struct rp_table){};
 }
 
 /* FNV-1a. */
@@ -165,5 +165,5 @@ void rp_names_free(struct rp_names *names)
 {
 	rp_table_free(&names->table);
 	free(names->text.data);
-	names->text = (struct rp_buffer){ 0 };
+	names->text = (struct rp_buffer){};
 }

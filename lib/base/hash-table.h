@@ -4,7 +4,7 @@
 
 #include "base.h"
 
-#define RP_NONE UINT32_MAX /* no key has this number */
+constexpr uint32_t RP_NONE = UINT32_MAX; /* no key has this number */
 
 struct rp_pair {
 	uint64_t key, value;
@@ -37,7 +37,7 @@ int rp_table_grow(struct rp_table *table, size_t more, struct rp_error *err);
 /* For a key that is known to be new. It is not hashed until the next reserve, if there is one. */
 int rp_table_append(struct rp_table *table, uint64_t key, uint64_t value, struct rp_error *err);
 
-#define RP_BATCH_SIZE 64
+constexpr int RP_BATCH_SIZE = 64;
 
 /* Gets a batch of keys into the cache. Their misses overlap, as those of single lookups do not. */
 void rp_table_prefetch(const struct rp_table *table, const uint64_t *keys, size_t count);
@@ -117,12 +117,12 @@ static inline uint32_t rp_table_put(struct rp_table *table, uint64_t key)
 	return *slot - 1;
 }
 
-/* Reserves and puts. Returns the key's pair, which moves when the table grows, or NULL. */
+/* Reserves and puts. Returns the key's pair, which moves when the table grows, or nullptr. */
 static inline struct rp_pair *rp_table_get(struct rp_table *table, uint64_t key,
 					   struct rp_error *err)
 {
 	if (rp_table_reserve(table, 1, err))
-		return NULL;
+		return nullptr;
 	return rp_table_at(table, rp_table_put(table, key));
 }
 

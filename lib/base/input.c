@@ -9,10 +9,10 @@
 
 #include "io.h"
 
-#define PROCFS_MAGIC 0x9fa0
-#define BLOCK_SIZE ((size_t)16 << 10)
-#define WARNING_STATUS 2 /* of gzip and xz: the output is whole, but junk followed it */
-#define SPOOL_LIMIT ((uint64_t)2 << 30)
+constexpr int PROCFS_MAGIC = 0x9fa0;
+constexpr size_t BLOCK_SIZE = 16 << 10;
+constexpr int WARNING_STATUS = 2; /* of gzip and xz: the output is whole, but junk followed it */
+constexpr uint64_t SPOOL_LIMIT = (uint64_t)2 << 30;
 
 const char *rp_decompressor(const char *path)
 {
@@ -24,7 +24,7 @@ const char *rp_decompressor(const char *path)
 		return "xz";
 	if (rp_ends_with(path, length, ".zst"))
 		return "zstd";
-	return NULL;
+	return nullptr;
 }
 
 bool rp_is_procfs(const char *path)
@@ -39,7 +39,7 @@ static int start_decompressor(struct rp_input *input, const char *program, struc
 {
 	const int file = input->fd;
 
-	input->fd = rp_child_start(&input->child, (const char *const[]){ program, "-dcq", NULL },
+	input->fd = rp_child_start(&input->child, (const char *const[]){ program, "-dcq", nullptr },
 				   file, input->path, err);
 	close(file);
 	if (strcmp(program, "zstd") != 0)
@@ -174,6 +174,7 @@ static int copy_to(FILE *copy, struct rp_input *input, const void *head, size_t 
 			return rp_fail(err, RP_ERROR_INPUT,
 				       "%s: over the limit of 2 GiB for a piped or packed ELF file",
 				       input->path);
+		/* NOLINTNEXTLINE(*StdCLibraryFunctions): a read gives no more than its size */
 		if (fwrite(data, (size_t)got, 1, copy) != 1)
 			return 1;
 	}
@@ -186,7 +187,7 @@ int rp_input_spool(struct rp_input *input, const void *head, size_t length, stru
 {
 	const char *folder = secure_getenv("TMPDIR");
 	char path[PATH_MAX];
-	FILE *copy = NULL;
+	FILE *copy = nullptr;
 	int fd, rc;
 
 	/* Not tmpfile(), which ignores TMPDIR. */

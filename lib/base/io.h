@@ -31,10 +31,10 @@ int rp_child_start(struct rp_child *child, const char *const argv[], int input, 
 int rp_child_wait(struct rp_child *child, const char *subject, struct rp_error *err);
 void rp_child_stop(struct rp_child *child);
 
-/* The program that unpacks a file of this name, or NULL. */
+/* The program that unpacks a file of this name, or nullptr. */
 const char *rp_decompressor(const char *path);
 
-/* What a file that starts with these bytes is, if it is a well-known wrong one, or NULL. */
+/* What a file that starts with these bytes is, if it is a well-known wrong one, or nullptr. */
 const char *rp_wrong_file(const void *head, size_t length);
 
 /* An input that failed to open needs no closing. */

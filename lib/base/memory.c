@@ -5,8 +5,8 @@
 
 #include "base.h"
 
-#define FIRST_CAPACITY ((size_t)4 << 10)
-#define HUGE_PAGE ((size_t)2 << 20)
+constexpr size_t FIRST_CAPACITY = 4 << 10;
+constexpr size_t HUGE_PAGE = 2 << 20;
 
 static void *checked(void *memory, struct rp_error *err)
 {

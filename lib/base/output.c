@@ -8,12 +8,12 @@
 
 #include "io.h"
 
-#define PRIVATE 0600
-#define PUBLIC 0666 /* less the umask */
-#define MOST_LINKS 40
+constexpr int PRIVATE = 0600;
+constexpr int PUBLIC = 0666; /* less the umask */
+constexpr int MOST_LINKS = 40;
 
 struct rp_output {
-	FILE *stream; /* NULL after a commit */
+	FILE *stream; /* nullptr after a commit */
 	bool replaces;
 	char name[PATH_MAX];	  /* as the user gave it */
 	char target[PATH_MAX];	  /* with symbolic links followed */
@@ -151,11 +151,11 @@ static int inherit(const struct rp_output *output, const struct stat *old, mode_
 static struct rp_output *open_output(const char *path, mode_t mode, struct rp_error *err)
 {
 	struct rp_output *output = rp_alloc(1, sizeof(*output), err);
-	struct stat old = { 0 };
+	struct stat old = {};
 	int fd;
 
 	if (!output)
-		return NULL;
+		return nullptr;
 	snprintf(output->name, PATH_MAX, "%s", strcmp(path, "-") ? path : "standard output");
 	fd = open_descriptor(output, path, mode, &old);
 	if (fd >= 0)
@@ -169,7 +169,7 @@ static struct rp_output *open_output(const char *path, mode_t mode, struct rp_er
 		return output;
 	}
 	rp_output_free(output);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_output *rp_output_open(const char *path, struct rp_error *err)
@@ -239,7 +239,7 @@ int rp_output_commit(struct rp_output *output, struct rp_error *err)
 
 	if (check_stream(output, err))
 		return -1;
-	output->stream = NULL;
+	output->stream = nullptr;
 	if (fclose(stream) || (output->temporary[0] && rename(output->temporary, output->target)))
 		return rp_fail_errno(err, output->name);
 	output->temporary[0] = '\0';

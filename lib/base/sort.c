@@ -3,8 +3,8 @@
 
 #include "base.h"
 
-#define DIGIT_BITS 9
-#define DIGITS (1 << DIGIT_BITS)
+constexpr int DIGIT_BITS = 9;
+constexpr int DIGITS = 1 << DIGIT_BITS;
 
 struct digit {
 	uint64_t low, range; /* of the keys that matter */
@@ -22,7 +22,7 @@ static size_t digit_of(const char *record, struct digit digit)
 /* One stable pass. */
 static void distribute(char *to, const char *from, size_t size, struct digit digit)
 {
-	size_t next[DIGITS + 1] = { 0 };
+	size_t next[DIGITS + 1] = {};
 
 	for (size_t at = 0; at < size; at += RP_SORTED_SIZE)
 		next[digit_of(from + at, digit) + 1]++;
@@ -36,7 +36,7 @@ static void distribute(char *to, const char *from, size_t size, struct digit dig
 int rp_buffer_sort(struct rp_buffer *records, uint64_t low, uint64_t range, struct rp_error *err)
 {
 	struct digit digit = { .low = low, .range = range };
-	struct rp_buffer spare = { 0 };
+	struct rp_buffer spare = {};
 
 	if (!rp_buffer_push(&spare, records->used, err))
 		return -1;

@@ -39,5 +39,5 @@ const char *rp_wrong_file(const void *head, size_t length)
 		if (memcmp((const char *)head + known->offset, known->magic, size) == 0)
 			return known->description;
 	}
-	return NULL;
+	return nullptr;
 }

@@ -7,8 +7,8 @@
 
 #include "machine.h"
 
-#define PAUSE_NS 20000000
-#define PAUSES 100
+constexpr int PAUSE_NS = 20'000'000;
+constexpr int PAUSES = 100;
 
 /* The kernel takes the length of a write as part of its meaning, so there is exactly one. */
 static int write_once(const char *path, const void *data, size_t size, struct rp_error *err)
@@ -27,14 +27,14 @@ static int write_once(const char *path, const void *data, size_t size, struct rp
 
 static int running_step(uint32_t *step, struct rp_error *err)
 {
-	struct rp_map *map = NULL;
+	struct rp_map *map = nullptr;
 	struct rp_shape shape;
 	int rc;
 
 	if (rp_shape_read(&shape, RP_LIVE_PROFILE, err))
 		return -1;
 	if (!shape.word) {
-		map = rp_map_find(NULL, 0, err);
+		map = rp_map_find(nullptr, 0, err);
 		if (!map)
 			return -1;
 	}
@@ -55,7 +55,7 @@ static int check_enabled(enum rp_mode wanted, unsigned int shift, struct rp_erro
 
 	/* Someone else who is turning it on has set the mode before the buffer is there. */
 	for (int i = 0; i < PAUSES && access(RP_LIVE_PROFILE, F_OK); i++)
-		nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
+		nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, nullptr);
 	if (running_step(&step, err))
 		return -1;
 	if (mode != wanted || step != UINT32_C(1) << shift)

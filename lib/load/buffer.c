@@ -27,10 +27,10 @@ struct rp_profile *rp_profile_advance(struct rp_profile *snapshot, struct rp_err
 	struct rp_profile *fresh, *ticks;
 
 	if (check_live(snapshot->path, snapshot->shape.live, err))
-		return NULL;
+		return nullptr;
 	fresh = rp_profile_reread(snapshot, err);
 	if (!fresh)
-		return NULL;
+		return nullptr;
 	ticks = rp_profile_since(fresh, snapshot, err);
 	if (!ticks && err->code == RP_ERROR_RESET)
 		rp_error_set(
@@ -60,7 +60,7 @@ static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
 	buffer->start = rp_clock_ns(CLOCK_MONOTONIC);
 	buffer->times = rp_machine_times();
 	if (!ticks)
-		return NULL;
+		return nullptr;
 	ticks->origin.duration_ns = buffer->start - start;
 	account.charged = rp_times_since(account.charged, buffer->times);
 	account.sampled = rp_buffer_times(ticks, &buffer->ranges.of[RP_RANGE_IDLE]);

@@ -6,8 +6,9 @@
 #include "map-validation.h"
 
 struct load {
-	const char *map_path;	  /* may be NULL */
-	const struct rp_map *map; /* the caller's or the one read here; NULL while there is none */
+	const char *map_path; /* may be nullptr */
+	const struct rp_map
+		*map; /* the caller's or the one read here; nullptr while there is none */
 	unsigned int flags;
 	struct rp_map *own; /* the one read here */
 	struct rp_input input;
@@ -76,7 +77,7 @@ static int load_raw(struct load *load, bool keeps_map, struct rp_error *err)
 	struct rp_profile *profile = load->profile;
 	struct rp_input *input = &load->input;
 	uint64_t text_size = UINT64_MAX;
-	uint32_t *block = NULL;
+	uint32_t *block = nullptr;
 	struct rp_shape shape;
 	int rc;
 
@@ -135,7 +136,7 @@ struct rp_profile *rp_profile_open(const char *path, const char *map_path, unsig
 	}
 	rp_profile_free(load.profile);
 	rp_map_free(load.own);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_profile *rp_profile_read(const char *path, const struct rp_map *map, unsigned int flags,
@@ -148,12 +149,12 @@ struct rp_profile *rp_profile_read(const char *path, const struct rp_map *map, u
 	if (rc == 0)
 		return load.profile;
 	rp_profile_free(load.profile);
-	return NULL;
+	return nullptr;
 }
 
 int rp_shape_read(struct rp_shape *shape, const char *path, struct rp_error *err)
 {
-	struct rp_profile *capture = NULL;
+	struct rp_profile *capture = nullptr;
 	struct rp_input input;
 	int rc = -1;
 
@@ -175,28 +176,28 @@ int rp_shape_read(struct rp_shape *shape, const char *path, struct rp_error *err
 
 struct rp_map *rp_map_find(const char *profile, unsigned int flags, struct rp_error *err)
 {
-	struct rp_map *map = NULL;
+	struct rp_map *map = nullptr;
 	struct rp_shape shape;
 	struct rp_input input;
 	bool raw = true;
 
 	if (!profile)
-		return rp_map_find_running((struct rp_map_test){ 0 }, flags, err);
+		return rp_map_find_running((struct rp_map_test){}, flags, err);
 	if (rp_is_procfs(profile)) {
 		if (rp_shape_read(&shape, profile, err))
-			return NULL;
+			return nullptr;
 		return rp_map_for_live(&shape, flags, err);
 	}
 
 	/* A look at a pipe would take bytes away from whoever reads the profile. */
 	if (strcmp(profile, "-") != 0 && !rp_is_pipe(profile)) {
 		if (rp_profile_input(&input, profile, err))
-			return NULL;
+			return nullptr;
 		raw = rp_raw_is(&input);
 		rp_input_close(&input);
 	}
 	if (raw)
 		return rp_map_for_saved(profile, flags, err);
-	rp_profile_free(rp_profile_open(profile, NULL, flags, &map, err));
+	rp_profile_free(rp_profile_open(profile, nullptr, flags, &map, err));
 	return map;
 }

@@ -18,7 +18,7 @@ static uint64_t nanoseconds(struct timespec time)
 
 uint64_t rp_clock_ns(clockid_t clock)
 {
-	struct timespec time = { 0 };
+	struct timespec time = {};
 
 	clock_gettime(clock, &time);
 	return nanoseconds(time);
@@ -27,7 +27,7 @@ uint64_t rp_clock_ns(clockid_t clock)
 /* The coarse clock advances once a tick. */
 uint64_t rp_timer_tick_ns(void)
 {
-	struct timespec tick = { 0 };
+	struct timespec tick = {};
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
 	return rp_max(nanoseconds(tick), 1);
@@ -115,7 +115,7 @@ static int read_times(struct rp_times *times, struct rp_error *err)
 
 struct rp_times rp_machine_times(void)
 {
-	struct rp_times times = { 0 };
+	struct rp_times times = {};
 	struct rp_error ignored;
 
 	read_times(&times, &ignored);
@@ -139,7 +139,7 @@ long rp_read_number(const char *path, long fallback)
 
 	if (rp_read_small_file(path, text, sizeof(text), &ignored) <= 0)
 		return fallback;
-	return strtol(text, NULL, 10);
+	return strtol(text, nullptr, 10);
 }
 
 long rp_machine_setting(const char *name, long fallback)

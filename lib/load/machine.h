@@ -11,7 +11,7 @@
 #define RP_NO_SUPPORT "this kernel lacks CONFIG_PROFILING, or /sys is not mounted"
 
 /* /proc/stat counts in hundredths of a second, and kernel time is three of its columns. */
-#define RP_STAT_ROUNDING_NS (30 * RP_NS_PER_MS)
+constexpr uint64_t RP_STAT_ROUNDING_NS = 30 * RP_NS_PER_MS;
 
 /* Reads a clock, such as CLOCK_MONOTONIC. */
 uint64_t rp_clock_ns(clockid_t clock);

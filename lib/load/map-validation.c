@@ -26,14 +26,14 @@ static struct rp_profile *read_like(const struct rp_profile *model, const char *
 	int rc = -1;
 
 	if (rp_input_open(&input, path, err))
-		return NULL;
+		return nullptr;
 	fresh = rp_profile_like(model, err);
 	if (fresh)
 		rc = rp_raw_scan(fresh, &input, UINT64_MAX, block, err);
 	rp_input_close(&input);
 	if (rc) {
 		rp_profile_free(fresh);
-		return NULL;
+		return nullptr;
 	}
 	fresh->swapped = false;
 	fresh->complete = false;
@@ -68,7 +68,7 @@ struct rp_map *rp_map_for_live(const struct rp_shape *shape, unsigned int flags,
 	if (rp_kernel_mode() != RP_MODE_KVM)
 		return rp_map_find_running((struct rp_map_test){ check_shape, shape }, flags, err);
 	refuse_host_map(shape->path, err);
-	return NULL;
+	return nullptr;
 }
 
 static int ask_for_map(const char *profile, struct rp_error *err)
@@ -84,7 +84,7 @@ static int ask_for_map(const char *profile, struct rp_error *err)
 /* For a saved profile with no map of its own, which may yet prove to be a snapshot. */
 static struct rp_map *presume_running(const char *profile, unsigned int flags, struct rp_error *err)
 {
-	struct rp_map *map = NULL;
+	struct rp_map *map = nullptr;
 	struct rp_shape shape;
 	struct rp_input input;
 
@@ -108,7 +108,7 @@ struct rp_map *rp_map_for_saved(const char *profile, unsigned int flags, struct 
 		return presume_running(profile, flags, err);
 	map = rp_map_read(beside, flags, err);
 	if (!map)
-		return NULL;
+		return nullptr;
 	map->provenance = RP_MAP_BESIDE;
 
 	/* The copy of a kallsyms was saved for its owner's eyes only. */

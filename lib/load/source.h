@@ -8,9 +8,9 @@
 struct rp_source {
 	struct rp_map *map;
 	int fd;
-	int (*drain)(struct rp_source *source, struct rp_error *err); /* may be NULL */
+	int (*drain)(struct rp_source *source, struct rp_error *err); /* may be nullptr */
 	struct rp_profile *(*take)(struct rp_source *source, struct rp_error *err);
-	void (*restart)(struct rp_source *source); /* forgets the last interval; may be NULL */
+	void (*restart)(struct rp_source *source); /* forgets the last interval; may be nullptr */
 	void (*clear)(struct rp_source *source);   /* frees what that kind has beyond this */
 	char command[sizeof(((struct rp_origin *)0)->command)];
 };

@@ -12,7 +12,7 @@ static const struct rp_segment *segment_with(const struct rp_map *map, uint64_t 
 		if ((i == 0 || segment->has_address) && address - segment->address < segment->size)
 			return segment;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool find(const struct rp_map *map, uint64_t address, struct rp_symbol *symbol)

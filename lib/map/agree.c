@@ -65,7 +65,7 @@ static const struct rp_segment *same_module(const struct rp_map *map,
 		    !rp_build_ids_differ(segment, module))
 			return segment;
 	}
-	return NULL;
+	return nullptr;
 }
 
 int rp_map_agrees(const struct rp_map *map, const struct rp_map *part, struct rp_error *err)
@@ -107,7 +107,7 @@ static int list_unshared(const struct rp_map *map, const struct rp_map *other,
 
 int rp_map_globals_agree(const struct rp_map *map, const struct rp_map *part, struct rp_error *err)
 {
-	struct rp_names names = { 0 };
+	struct rp_names names = {};
 	size_t repeat = part->count;
 	int rc = list_unshared(map, part, &names, &repeat, err);
 

@@ -217,11 +217,11 @@ static void describe(struct rp_map *map, const struct assembly *assembly)
 struct rp_map *rp_map_assemble(struct rp_piece *pieces, size_t count, struct rp_error *err)
 {
 	struct assembly assembly = { .pieces = pieces, .count = count };
-	struct rp_map *map = NULL;
+	struct rp_map *map = nullptr;
 
 	assembly.segments = rp_alloc(2 * count, sizeof(*assembly.segments), err);
 	if (!assembly.segments)
-		return NULL;
+		return nullptr;
 	assembly.firsts = assembly.segments + count;
 	if (pick_all(&assembly, err) == 0 && compose(&assembly, err) == 0)
 		map = rp_compose_map(&assembly.composer, pieces->map->path, err);
@@ -243,7 +243,7 @@ static struct rp_map *combine(const struct rp_map *map, size_t count, const stru
 	struct rp_map *result;
 
 	if (!pieces)
-		return NULL;
+		return nullptr;
 	for (size_t i = 0; i < count; i++)
 		pieces[i] = (struct rp_piece){ .map = map, .segment = i };
 	for (size_t i = 0; i < rest; i++)
@@ -260,7 +260,7 @@ static struct rp_map *combine(const struct rp_map *map, size_t count, const stru
 struct rp_map *rp_map_join(const struct rp_map *core, const struct rp_map *rest,
 			   struct rp_error *err)
 {
-	return combine(core, 1, rest, 1, NULL, err);
+	return combine(core, 1, rest, 1, nullptr, err);
 }
 
 struct rp_map *rp_map_unite(const struct rp_map *map, const struct rp_map *other,

@@ -4,7 +4,7 @@
 
 #include "builder.h"
 
-_Static_assert(sizeof(struct rp_entry) == RP_SORTED_SIZE, "entries are sorted as records");
+static_assert(sizeof(struct rp_entry) == RP_SORTED_SIZE, "entries are sorted as records");
 
 static bool is_named(const struct rp_found *found, const char *name)
 {
@@ -19,7 +19,7 @@ static struct rp_bound *bound_named(struct rp_builder *builder, const struct rp_
 		return &builder->etext;
 	if (is_named(found, "__stext"))
 		return &builder->old_stext;
-	return is_named(found, "__etext") ? &builder->old_etext : NULL;
+	return is_named(found, "__etext") ? &builder->old_etext : nullptr;
 }
 
 int rp_builder_note_bound(struct rp_builder *builder, struct rp_found found, struct rp_error *err)
@@ -122,7 +122,7 @@ int rp_builder_make_map(struct rp_builder *builder, const struct rp_segment *seg
 	map->pool = builder->pool.data;
 	map->symbols = builder->entries.data;
 	map->count = builder->entries.used / sizeof(*map->symbols);
-	builder->pool = builder->entries = (struct rp_buffer){ 0 };
+	builder->pool = builder->entries = (struct rp_buffer){};
 	return rp_map_make_rows(map, err);
 }
 

@@ -8,10 +8,10 @@
 #include "map.h"
 
 /* So many bytes from the start of a name must be readable, however short it is. */
-#define RP_NAME_SLACK 48
+constexpr int RP_NAME_SLACK = 48;
 
 /* How much of a file is read to tell what it is. The readers take it over from there. */
-#define RP_HEAD_SIZE 1024
+constexpr int RP_HEAD_SIZE = 1024;
 
 /* A symbol as a reader found it. The name need not be terminated, and a size of 0 is none. */
 struct rp_found {
@@ -35,7 +35,7 @@ struct rp_tagged {
 
 struct rp_builder {
 	struct rp_map *map;
-	struct rp_tagged *tagged; /* NULL if those lines are not wanted */
+	struct rp_tagged *tagged; /* nullptr if those lines are not wanted */
 	bool may_be_hidden;
 	struct rp_buffer entries, pool;
 	bool unsorted;

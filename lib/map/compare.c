@@ -50,7 +50,8 @@ static int has_all(const struct rp_map *map, const struct rp_map *part,
 		const char *name = rp_entry_name(part, &entries[i]);
 
 		/* While two maps run in step, there is no need to search. */
-		if (++symbol >= map->count || map->symbols[symbol].at != entries[i].at)
+		symbol++;
+		if (symbol >= map->count || map->symbols[symbol].at != entries[i].at)
 			symbol = rp_map_locate(map, entries[i].at);
 		if (!rp_map_has_name(map, symbol, entries[i].at, name))
 			return rp_map_fail_name(map, part, entries[i].at, name, err);
@@ -99,7 +100,7 @@ static bool seek(const struct rp_map *map, struct cursor *cursor, const char *na
 
 int rp_map_follows(const struct rp_map *map, const struct rp_map *hidden, struct rp_error *err)
 {
-	struct cursor cursor = { 0 };
+	struct cursor cursor = {};
 
 	/*
 	 * What shares the address of _etext is not in the text, yet may be listed before it.

@@ -77,18 +77,18 @@ struct rp_map *rp_compose_map(struct rp_composer *composer, const char *path, st
 	struct rp_map *map = rp_map_new(path, err);
 
 	if (!map)
-		return NULL;
+		return nullptr;
 	map->partial = true;
 	map->segments = composer->segments.data;
 	map->segment_count = composer->segments.used / sizeof(*map->segments);
 	map->symbols = composer->symbols.data;
 	map->count = composer->symbols.used / sizeof(*map->symbols);
 	map->pool = composer->pool.data;
-	composer->segments = composer->symbols = composer->pool = (struct rp_buffer){ 0 };
+	composer->segments = composer->symbols = composer->pool = (struct rp_buffer){};
 	if (rp_map_set_others(map, &composer->aliases, err) == 0)
 		return map;
 	rp_map_free(map);
-	return NULL;
+	return nullptr;
 }
 
 void rp_composer_free(struct rp_composer *composer)

@@ -13,7 +13,7 @@ struct rp_composer {
 struct rp_piece {
 	const struct rp_map *map;
 	size_t segment;
-	const uint32_t *rows; /* in rising order; NULL means all */
+	const uint32_t *rows; /* in rising order; nullptr means all */
 	size_t row_count;
 	uint64_t position; /* of the segment in the result */
 };
@@ -52,8 +52,8 @@ struct rp_map *rp_map_join(const struct rp_map *core, const struct rp_map *rest,
 			   struct rp_error *err);
 
 /*
- * The symbols of both. The positions of the first map hold in the result. Unless it is NULL, moves
- * gets an item for each segment of the other.
+ * The symbols of both. The positions of the first map hold in the result. Unless it is nullptr,
+ * moves gets an item for each segment of the other.
  */
 struct rp_map *rp_map_unite(const struct rp_map *map, const struct rp_map *other,
 			    struct rp_move *moves, struct rp_error *err);

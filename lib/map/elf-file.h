@@ -4,7 +4,7 @@
 
 #include "map.h"
 
-#define RP_BUILD_ID_SIZE sizeof(((struct rp_segment *)0)->build_id)
+constexpr size_t RP_BUILD_ID_SIZE = sizeof(((struct rp_segment *)0)->build_id);
 
 /* Where a function is in a module's file. */
 struct rp_elf_function {

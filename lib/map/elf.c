@@ -5,8 +5,8 @@
 #include "builder.h"
 #include "elf-file.h"
 
-#define SYMBOLS_PER_READ 2048
-#define NO_SECTION UINT64_MAX
+constexpr int SYMBOLS_PER_READ = 2048;
+constexpr uint64_t NO_SECTION = UINT64_MAX;
 
 struct elf {
 	const struct rp_input *input;
@@ -112,7 +112,7 @@ static int read_section(const struct elf *elf, const char *section, struct rp_bu
 
 static int read_strings(struct elf *elf, uint64_t index, struct rp_error *err)
 {
-	const char *section = index < elf->section_count ? section_at(elf, index) : NULL;
+	const char *section = index < elf->section_count ? section_at(elf, index) : nullptr;
 
 	if (!section || FIELD(elf, section, Shdr, sh_type) != SHT_STRTAB)
 		return damaged(elf, "its symbols have no string table", err);
@@ -250,10 +250,10 @@ static const char *find_section(const struct elf *elf, uint64_t type)
 	for (size_t i = 0; i < elf->section_count; i++)
 		if (FIELD(elf, section_at(elf, i), Shdr, sh_type) == type)
 			return section_at(elf, i);
-	return NULL;
+	return nullptr;
 }
 
-/* Reads the section headers, and returns that of the symbol table, or NULL after an error. */
+/* Reads the section headers, and returns that of the symbol table, or nullptr after an error. */
 static const char *open_elf(struct elf *elf, struct rp_input *input, const char *head,
 			    size_t length, struct rp_error *err)
 {
@@ -262,13 +262,13 @@ static const char *open_elf(struct elf *elf, struct rp_input *input, const char 
 	elf->input = input;
 	if ((!input->size && rp_input_spool(input, head, length, err)) ||
 	    read_sections(elf, head, length, err))
-		return NULL;
+		return nullptr;
 	symbols = find_section(elf, SHT_SYMTAB);
 	indexes = find_section(elf, SHT_SYMTAB_SHNDX);
 	if (!symbols)
 		stripped(elf, err);
 	else if (indexes && read_section(elf, indexes, &elf->indexes, err))
-		return NULL;
+		return nullptr;
 	return symbols;
 }
 
@@ -282,7 +282,7 @@ static void close_elf(const struct elf *elf)
 int rp_read_elf(struct rp_builder *builder, struct rp_input *input, const char *head, size_t length,
 		struct rp_error *err)
 {
-	struct elf elf = { 0 };
+	struct elf elf = {};
 	const char *symbols = open_elf(&elf, input, head, length, err);
 	const int rc = symbols ? read_symbols(&elf, builder, symbols, err) : -1;
 
@@ -327,7 +327,7 @@ void rp_find_build_id(const char *notes, size_t length, bool big_endian, char *t
 /* Finds the build ID among the sections that hold notes. */
 static int read_build_id(const struct elf *elf, char *build_id, struct rp_error *err)
 {
-	struct rp_buffer notes = { 0 };
+	struct rp_buffer notes = {};
 	int rc = 0;
 
 	for (size_t i = 0; !rc && !*build_id && i < elf->section_count; i++) {
@@ -377,7 +377,7 @@ int rp_read_elf_function(struct rp_input *input, const char *head, size_t length
 {
 	struct elf elf = { .module = true };
 	const char *symbols = open_elf(&elf, input, head, length, err);
-	struct rp_buffer table = { 0 };
+	struct rp_buffer table = {};
 	uint64_t section = 0, name;
 	int rc = -1;
 

@@ -9,20 +9,20 @@ struct rp_map *rp_map_new(const char *path, struct rp_error *err)
 	struct rp_map *map = rp_alloc(1, sizeof(*map), err);
 
 	if (!map)
-		return NULL;
+		return nullptr;
 	map->image = -1;
 	map->path = rp_copy(path, err);
 	if (map->path)
 		return map;
 	free(map);
-	return NULL;
+	return nullptr;
 }
 
 int rp_map_set_others(struct rp_map *map, struct rp_buffer *others, struct rp_error *err)
 {
 	map->others = others->data;
 	map->other_count = others->used / sizeof(*map->others);
-	*others = (struct rp_buffer){ 0 };
+	*others = (struct rp_buffer){};
 	map->other_names = rp_alloc(map->other_count, sizeof(*map->other_names), err);
 	if (!map->other_names)
 		return -1;
@@ -56,13 +56,13 @@ void rp_map_free(struct rp_map *map)
 
 const struct rp_segment *rp_map_segment(const struct rp_map *map, size_t index)
 {
-	return index < map->segment_count ? &map->segments[index] : NULL;
+	return index < map->segment_count ? &map->segments[index] : nullptr;
 }
 
 const char *rp_segment_module(const struct rp_segment *segment)
 {
 	if (!segment || segment->kind == RP_SEGMENT_CORE || segment->module[0] == '*')
-		return NULL;
+		return nullptr;
 	return segment->module;
 }
 

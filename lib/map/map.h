@@ -4,12 +4,12 @@
 
 #include "lib/base/io.h"
 
-#define RP_LINE_LIMIT RP_NAME_MAX
-#define RP_MAP_LIMIT ((size_t)512 << 20)
+constexpr int RP_LINE_LIMIT = RP_NAME_MAX;
+constexpr size_t RP_MAP_LIMIT = 512 << 20;
 #define RP_KALLSYMS "/proc/kallsyms"
 
 /* The position of what is in no segment. All of those that follow the core end below it. */
-#define RP_NOWHERE (UINT32_MAX - 1)
+constexpr uint32_t RP_NOWHERE = UINT32_MAX - 1;
 
 /* x86 has this, and the function's name, for the unused bytes before each function. */
 #define RP_PREFIX "__pfx_"

@@ -165,7 +165,8 @@ static int make_module(struct rp_map *core, const struct lines *lines, size_t fi
 
 int rp_tagged_finish(struct rp_tagged *tagged, struct rp_map *core, struct rp_error *err)
 {
-	struct lines lines = { tagged->lines.data, tagged->lines.used / sizeof(struct line), NULL };
+	struct lines lines = { tagged->lines.data, tagged->lines.used / sizeof(struct line),
+			       nullptr };
 
 	if (!lines.count || core->hidden)
 		return 0;

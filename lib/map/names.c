@@ -3,7 +3,7 @@
 
 #include "map.h"
 
-#define SHORTEST_HASH 16
+constexpr int SHORTEST_HASH = 16;
 
 /* Takes a suffix off, if the name has it and something is left. */
 static bool drop(struct rp_span *name, const char *suffix)
@@ -86,7 +86,7 @@ static bool may_answer(const char *name, const char *pattern)
 		name++;
 		pattern++;
 	}
-	return strchr("*?[\\", *pattern) != NULL;
+	return strchr("*?[\\", *pattern) != nullptr;
 }
 
 static bool is_match(const char *name, const char *pattern, bool glob)
@@ -94,14 +94,14 @@ static bool is_match(const char *name, const char *pattern, bool glob)
 	return strcmp(pattern, name) == 0 || (glob && fnmatch(pattern, name, 0) == 0);
 }
 
-/* A BPF program is called bpf_prog_TAG_NAME. Returns its NAME, or NULL for any other function. */
+/* A BPF program is called bpf_prog_TAG_NAME. Returns its NAME, or nullptr for other functions. */
 static const char *program_name(const char *name)
 {
 	if (*name != 'b' || !rp_starts_with(name, "bpf_prog_"))
-		return NULL;
+		return nullptr;
 	name += strlen("bpf_prog_");
 	name += strspn(name, "0123456789abcdef");
-	return *name == '_' ? name + 1 : NULL;
+	return *name == '_' ? name + 1 : nullptr;
 }
 
 bool rp_name_answers(const char *name, const char *pattern, bool glob)

@@ -1,8 +1,8 @@
 /* Suggesting names for one that is misspelt. */
 #include "map.h"
 
-#define LONGEST_COMPARED 128
-#define MOST_EDITS 3
+constexpr int LONGEST_COMPARED = 128;
+constexpr int MOST_EDITS = 3;
 
 /* The edit distance, without regard to case. A much longer name that contains it is 2 away. */
 static size_t distance(const char *wanted, size_t length, const char *name)

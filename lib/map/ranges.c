@@ -1,7 +1,7 @@
 /* Finding the kernel ranges, by the names that kernels have for them. */
 #include "ranges.h"
 
-#define NAME_SIZE 26
+constexpr int NAME_SIZE = 26;
 
 /* A range is one function, or a section from one marker to another. */
 static const struct known_range {
@@ -63,7 +63,7 @@ static void search_entries(struct search *search, const struct rp_map *map,
 
 void rp_kernel_ranges_find(struct rp_kernel_ranges *ranges, const struct rp_map *map)
 {
-	struct search search = { 0 };
+	struct search search = {};
 
 	memset(ranges, 0, sizeof(*ranges));
 	memset(search.positions, 0xff, sizeof(search.positions));
@@ -98,5 +98,5 @@ const char *rp_range_name(enum rp_range_kind kind)
 {
 	if (kind == RP_RANGE_SCHEDULER)
 		return "scheduler";
-	return kind == RP_RANGE_IRQ ? "irq" : NULL;
+	return kind == RP_RANGE_IRQ ? "irq" : nullptr;
 }

@@ -17,7 +17,7 @@ enum rp_range_kind {
 	RP_RANGE_KINDS,
 };
 
-#define RP_MOST_RANGES 16
+constexpr int RP_MOST_RANGES = 16;
 
 struct rp_ranges {
 	size_t count;
@@ -36,7 +36,7 @@ void rp_kernel_ranges_find(struct rp_kernel_ranges *ranges, const struct rp_map 
 /* Adds a range, unless it is empty or the list is full. */
 void rp_ranges_add(struct rp_ranges *ranges, uint64_t start, uint64_t end);
 
-/* The word for a kind in a capture, or NULL if captures do not store it. */
+/* The word for a kind in a capture, or nullptr if captures do not store it. */
 const char *rp_range_name(enum rp_range_kind kind);
 
 /* Whether any range overlaps so many bytes from a position. */

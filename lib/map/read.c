@@ -5,7 +5,7 @@
 
 #include "builder.h"
 
-#define LARGE_MAP ((size_t)1 << 20)
+constexpr size_t LARGE_MAP = 1 << 20;
 
 static int read_symbols(struct rp_builder *builder, struct rp_input *input, struct rp_error *err)
 {
@@ -91,19 +91,19 @@ static struct rp_map *read_map(const char *path, unsigned int flags, bool may_be
 			       struct rp_error *err)
 {
 	struct rp_builder builder = { .may_be_hidden = may_be_hidden };
-	struct rp_tagged tagged = { 0 };
+	struct rp_tagged tagged = {};
 	int rc;
 
 	builder.map = rp_map_new(path, err);
 	if (!builder.map)
-		return NULL;
-	rc = build(&builder, flags & RP_MODULES ? &tagged : NULL, err);
+		return nullptr;
+	rc = build(&builder, flags & RP_MODULES ? &tagged : nullptr, err);
 	rp_builder_free(&builder);
 	rp_tagged_free(&tagged);
 	if (rc == 0 && ((flags & RP_FORCE) || rp_map_check_whole(builder.map, err) == 0))
 		return builder.map;
 	rp_map_free(builder.map);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_map *rp_map_read(const char *path, unsigned int flags, struct rp_error *err)

@@ -20,7 +20,7 @@ enum rp_role {
 	RP_ROLE_WORKERS_OWN, /* is called by that, but is no work */
 };
 
-#define RP_ROLE_SLOTS 1024
+constexpr int RP_ROLE_SLOTS = 1024;
 
 /* The well-known names as a hash table, and the map whose symbols are looked up in it. */
 struct rp_roles {
@@ -35,7 +35,7 @@ void rp_roles_init(struct rp_roles *roles, const struct rp_map *map,
 
 /*
  * Returns the role of a symbol. For a system call, a helper and a handler, *name becomes what it
- * stands for, such as "read", unless name is NULL.
+ * stands for, such as "read", unless name is nullptr.
  */
 enum rp_role rp_role_of(const struct rp_roles *roles, size_t symbol, struct rp_span *name);
 

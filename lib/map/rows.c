@@ -34,7 +34,7 @@ static const struct rp_entry *best_name(const struct rp_map *map, const struct r
 	return best;
 }
 
-/* Appends all the names but the chosen one, which may be NULL. */
+/* Appends all the names but the chosen one, which may be nullptr. */
 static int set_aside(struct rp_buffer *others, const struct rp_entry *names, size_t count,
 		     const struct rp_entry *chosen, struct rp_error *err)
 {
@@ -72,7 +72,7 @@ static int settle_address(struct rows *rows, struct rp_entry *names, size_t coun
 		rows->sized_end =
 			chosen->at + rp_min(rp_entry_size(map, chosen), rows->end - chosen->at);
 	else if (chosen->at < rows->sized_end)
-		chosen = NULL;
+		chosen = nullptr;
 	if (set_aside(&rows->others, names, count, chosen, err))
 		return -1;
 	if (!chosen)

@@ -12,15 +12,15 @@
 
 #include "lib/base/base.h"
 
-#define CHUNK ((size_t)16)
-#define RP_SCAN_SLACK (3 * CHUNK)
-
 /* An operator acts on each element, and a comparison gives all ones where it holds. */
 union chunk {
-	uint8_t bytes __attribute__((vector_size(CHUNK)));
-	int8_t flags __attribute__((vector_size(CHUNK)));
-	uint64_t halves __attribute__((vector_size(CHUNK)));
+	uint8_t bytes [[gnu::vector_size(16)]];
+	int8_t flags [[gnu::vector_size(16)]];
+	uint64_t halves [[gnu::vector_size(16)]];
 };
+
+constexpr size_t CHUNK = sizeof(union chunk);
+constexpr size_t RP_SCAN_SLACK = 3 * CHUNK;
 
 static inline union chunk load_chunk(const char *text)
 {
@@ -57,7 +57,7 @@ static inline uint64_t join_digits(union chunk n)
 	n.halves[1] = le64toh(n.halves[1]);
 	n.halves = (n.halves << 4 | n.halves >> 8) & 0x00ff00ff00ff00ff;
 #ifdef __SSE2__
-	n.halves = (__typeof__(n.halves))_mm_packus_epi16((__m128i)n.halves, (__m128i)n.halves);
+	n.halves = (typeof(n.halves))_mm_packus_epi16((__m128i)n.halves, (__m128i)n.halves);
 	return be64toh(n.halves[0]);
 #else
 	n.halves = (n.halves << 8 | n.halves >> 16) & 0x0000ffff0000ffff;
@@ -66,7 +66,7 @@ static inline uint64_t join_digits(union chunk n)
 #endif
 }
 
-/* Reads a hexadecimal field, and returns what follows its blanks, or NULL. */
+/* Reads a hexadecimal field, and returns what follows its blanks, or nullptr. */
 HOT_INLINE const char *scan_hex(const char *text, uint64_t *value)
 {
 	union chunk chunk, letters, digits;
@@ -89,10 +89,10 @@ HOT_INLINE const char *scan_hex(const char *text, uint64_t *value)
 	} else if (rarely(flag_bits(digits) != 0xffff)) {
 		count = (size_t)__builtin_ctzll(~flag_bits(digits));
 		if (count == 0)
-			return NULL;
+			return nullptr;
 		*value >>= 4 * (CHUNK - count);
 	}
-	return usually(rp_is_blank(text[count])) ? skip_blanks(text + count + 1) : NULL;
+	return usually(rp_is_blank(text[count])) ? skip_blanks(text + count + 1) : nullptr;
 }
 
 /* A bit for each blank or control byte of a chunk. */

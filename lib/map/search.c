@@ -41,8 +41,8 @@ static int check(const struct rp_map *map, const struct wanted *wanted, struct r
 static struct rp_map *try_place(const struct place *place, const struct wanted *wanted,
 				struct rp_error *err)
 {
-	const bool versioned = strchr("-/", place->before[strlen(place->before) - 1]) != NULL;
-	struct utsname system = { 0 };
+	const bool versioned = strchr("-/", place->before[strlen(place->before) - 1]) != nullptr;
+	struct utsname system = {};
 	char path[PATH_MAX];
 	struct rp_map *map;
 
@@ -53,7 +53,7 @@ static struct rp_map *try_place(const struct place *place, const struct wanted *
 	if (map && check(map, wanted, err) == 0)
 		return map;
 	rp_map_free(map);
-	return NULL;
+	return nullptr;
 }
 
 /* Appends to err why each place was passed over. */
@@ -69,7 +69,7 @@ static struct rp_map *search(const struct place *places, size_t count, const str
 			return map;
 		rp_error_append(err, "\n  %s", reason.message);
 	}
-	return NULL;
+	return nullptr;
 }
 
 struct rp_map *rp_map_find_running(struct rp_map_test test, unsigned int flags,
@@ -81,7 +81,7 @@ struct rp_map *rp_map_find_running(struct rp_map_test test, unsigned int flags,
 
 	if (!kallsyms && !rp_error_is_final(&reason)) {
 		*err = reason;
-		return NULL;
+		return nullptr;
 	}
 	if (!kallsyms || rp_map_check_whole(kallsyms, &reason) || check(map, &wanted, &reason)) {
 		rp_error_set(err, RP_ERROR_INPUT, "found no map of the running kernel:\n  %s",

@@ -4,7 +4,7 @@
 #include "builder.h"
 #include "scan.h"
 
-#define BLOCK_SIZE ((size_t)64 << 10)
+constexpr size_t BLOCK_SIZE = 64 << 10;
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NULL_ADDRESS "(null)" /* how some kernels print a zero */
 #define DEBIAN_STUB "The real System.map is in"
@@ -37,17 +37,17 @@ static inline bool is_type_field(const char *text)
 	return rp_is_blank(text[1]) && is_type(text[0]);
 }
 
-/* Reads "type name" and returns what follows its blanks, or NULL. */
+/* Reads "type name" and returns what follows its blanks, or nullptr. */
 HOT_INLINE const char *scan_type_and_name(const char *text, struct rp_found *found)
 {
 	if (!is_type_field(text))
-		return NULL;
+		return nullptr;
 	found->type = text[0];
 	found->name = skip_blanks(text + 2);
 	text = scan_name(found->name);
 	found->length = (size_t)(text - found->name);
 	if (rarely(!found->length))
-		return NULL;
+		return nullptr;
 	return usually(*text == '\n') ? text : skip_blanks(text);
 }
 
@@ -142,8 +142,8 @@ static int add_tagged(const struct reader *reader, struct rp_found found, struct
 }
 
 /* Takes whole lines: the byte before end is a newline. Inlined, it would run short of registers. */
-__attribute__((noinline)) static int read_lines(struct reader *reader, const char *text,
-						const char *end, struct rp_error *err)
+[[gnu::noinline]] static int read_lines(struct reader *reader, const char *text, const char *end,
+					struct rp_error *err)
 {
 	for (; text < end; text++, reader->line++) {
 		const char *const line = text;

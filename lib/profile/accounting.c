@@ -1,17 +1,17 @@
 /* Accounting for all the time of an interval, by holding its ticks against the kernel's account. */
 #include "profile.h"
 
-#define STANDARD_ERRORS 3
+constexpr int STANDARD_ERRORS = 3;
 
 /* /proc/stat gives a CPU's idle and iowait time in hundredths of a second. */
-#define ROUNDING_PER_CPU (20 * RP_NS_PER_MS)
+constexpr uint64_t ROUNDING_PER_CPU = 20 * RP_NS_PER_MS;
 
 /*
  * The interrupts of an idle CPU are neither idle time nor ticks, so this percentage of idle time
  * may be lacking. Format 1 did not count the samples of idle CPUs, and so lacks their cost too.
  */
-#define IDLE_SLACK 1
-#define IDLE_SLACK_OF_FORMAT_1 10
+constexpr int IDLE_SLACK = 1;
+constexpr int IDLE_SLACK_OF_FORMAT_1 = 10;
 
 struct rp_times rp_times_since(struct rp_times before, struct rp_times after)
 {
@@ -34,7 +34,7 @@ struct rp_times rp_buffer_times(const struct rp_profile *profile, const struct r
 	uint64_t ticks = counts->sum;
 
 	if (profile->origin.tick_ns == RP_NOT_KNOWN)
-		return (struct rp_times){ 0 };
+		return (struct rp_times){};
 	for (size_t i = 0; i < counts->busy; i++)
 		if (rp_ranges_overlap(idle, (uint64_t)counts->index[i] << profile->shift,
 				      UINT64_C(1) << profile->shift))

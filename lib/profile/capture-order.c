@@ -9,7 +9,7 @@ static int order_names(struct rp_capture_order *order, const struct rp_samples *
 {
 	const uint32_t count = rp_names_count(&samples->names);
 	const uint32_t rows = rp_table_count(&samples->rows);
-	struct rp_table ranks = { 0 }; /* key: how many labels of rows are not the name */
+	struct rp_table ranks = {}; /* key: how many labels of rows are not the name */
 	int rc = 0;
 
 	for (uint32_t name = 0; !rc && name < count; name++)
@@ -39,7 +39,7 @@ static int order_frames(struct rp_capture_order *order, const struct rp_samples 
 	const uint32_t count = rp_table_count(&samples->frames);
 	uint32_t *numbers = order->frame_numbers;
 	uint32_t *placed = order->frames, placed_roots = 0; /* the descendants that have a place */
-	struct rp_table sizes = { 0 }; /* key: the frames in a subtree; value: its root */
+	struct rp_table sizes = {}; /* key: the frames in a subtree; value: its root */
 	int rc = 0;
 
 	for (uint32_t frame = 0; !rc && frame < count; frame++)
@@ -74,7 +74,7 @@ static int order_rows(struct rp_table *order, const struct rp_samples *samples,
 		      const uint32_t *numbers, struct rp_error *err)
 {
 	uint32_t *timeless = rp_alloc_indexes(rp_labels_count(samples), err);
-	struct rp_samples sets = { 0 };
+	struct rp_samples sets = {};
 	int rc = -1;
 
 	if (!timeless)

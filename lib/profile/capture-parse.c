@@ -8,8 +8,8 @@
 #include "fields.h"
 #include "lib/base/cpus.h"
 
-#define MOST_BINS ((uint64_t)1 << 30)
-#define LATEST_NS ((uint64_t)1 << 63)
+constexpr uint64_t MOST_BINS = 1 << 30;
+constexpr uint64_t LATEST_NS = (uint64_t)1 << 63;
 
 int rp_parser_fail(const struct rp_parser *parser, const char *cause)
 {
@@ -45,13 +45,13 @@ static inline bool read_keyword(struct rp_parser *parser, const char *word)
 static inline unsigned int digit_value(char c, unsigned int base)
 {
 	static const uint8_t plus_one[UINT8_MAX + 1] = {
-		['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16
+		['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16,
 	};
 
 	return base == 10 ? (unsigned int)(c - '0') : plus_one[(uint8_t)c] - 1U;
 }
 
-/* Reads digits. Returns what follows them, or NULL unless they make a number below the limit. */
+/* Reads digits. Returns what follows them, or nullptr unless they make a number below the limit. */
 static inline const char *scan_number(const char *start, unsigned int base, uint64_t limit,
 				      uint64_t *number)
 {
@@ -61,11 +61,11 @@ static inline const char *scan_number(const char *start, unsigned int base, uint
 	for (unsigned int digit; (digit = digit_value(*text, base)) < base; text++) {
 		/* The test is slower than the rest, and only a very long number needs it. */
 		if (rarely(value >> 60) && value > (UINT64_MAX - digit) / base)
-			return NULL;
+			return nullptr;
 		value = value * base + digit;
 	}
 	*number = value;
-	return text > start && value < limit ? text : NULL;
+	return text > start && value < limit ? text : nullptr;
 }
 
 /* Reads a word that is a number below the limit. */
@@ -165,7 +165,7 @@ static const struct rp_field *read_field_key(struct rp_parser *parser, bool is_f
 /* A fact that this release does not know is skipped, but counts for the checksum. */
 static int take_fact(struct rp_parser *parser)
 {
-	const struct rp_field *field = NULL;
+	const struct rp_field *field = nullptr;
 	uint64_t start, size;
 
 	if (!parser->map.segments.used)
@@ -411,7 +411,7 @@ static bool read_slice(struct rp_parser *parser, bool is_wait, struct slice *sli
 {
 	const uint64_t slices = parser->profile->origin.slices;
 	const char *text = parser->rest;
-	uint64_t more[2] = { 0 }, skip = 0;
+	uint64_t more[2] = {}, skip = 0;
 
 	slice->count = 1;
 	if (slices != RP_NOT_KNOWN)
@@ -451,8 +451,8 @@ static int finish_batch(struct rp_parser *parser)
 static int take_sample(struct rp_parser *parser, int state)
 {
 	struct rp_samples *samples = parser->profile->samples;
-	struct rp_labels labels = { { RP_NONE, RP_NONE,
-				      RP_NONE, [RP_LABEL_STATE] = (uint32_t)state } };
+	struct rp_labels labels = { { RP_NONE, RP_NONE, RP_NONE,
+				      [RP_LABEL_STATE] = (uint32_t)state } };
 	uint64_t frame, room = state ? UINT64_MAX - samples->wait_ns : room_for_ticks(parser);
 	struct slice slices[RP_MOST_SLICES], slice;
 	size_t count = 0;
@@ -559,7 +559,7 @@ int rp_parser_finish(struct rp_parser *parser)
 	if (parser->version == 1)
 		rp_account_for_format_1(&profile->origin);
 	if (profile->samples)
-		return rp_profile_count(profile, (struct rp_moves){ 0 }, false, &profile->counts,
+		return rp_profile_count(profile, (struct rp_moves){}, false, &profile->counts,
 					parser->err);
 	profile->counts = (struct rp_counts){
 		.sum = parser->sum,
@@ -567,7 +567,7 @@ int rp_parser_finish(struct rp_parser *parser)
 		.index = parser->index.data,
 		.ticks = parser->ticks.data,
 	};
-	parser->index = parser->ticks = (struct rp_buffer){ 0 };
+	parser->index = parser->ticks = (struct rp_buffer){};
 	return 0;
 }
 

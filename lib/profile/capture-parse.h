@@ -5,7 +5,7 @@
 #include "capture.h"
 #include "lib/map/compose.h"
 
-#define RP_MOST_COLUMNS 32
+constexpr int RP_MOST_COLUMNS = 32;
 
 /* The lines come in three parts: the origin, the symbols and the counts. */
 struct rp_parser {
@@ -35,7 +35,7 @@ struct rp_parser {
 	char alias[RP_NAME_MAX + 1]; /* the last of the last symbol */
 };
 
-#define RP_NOT_VALID 1
+constexpr int RP_NOT_VALID = 1;
 
 /* Takes in a line. Returns RP_NOT_VALID, and changes nothing, if it is not valid here. */
 int rp_parse_line(struct rp_parser *parser, const char *line);

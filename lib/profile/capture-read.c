@@ -9,8 +9,8 @@
 #include "capture-parse.h"
 
 /* So much may come before the first line. */
-#define PREAMBLE_LIMIT ((size_t)16 << 20)
-#define ESCAPE '\033'
+constexpr size_t PREAMBLE_LIMIT = 16 << 20;
+constexpr char ESCAPE = '\033';
 
 /* The text from one first line of a capture up to the next, or to the end of the file. */
 struct attempt {
@@ -27,7 +27,7 @@ static char *drop_colours(char *text, char *end)
 	for (const char *from = to; from < end; from++) {
 		const char *last = from[0] == ESCAPE && from[1] == '['
 					   ? from + 2 + strspn(from + 2, "0123456789;:?")
-					   : NULL;
+					   : nullptr;
 
 		if (last && isalpha((uint8_t)*last))
 			from = last;
@@ -160,7 +160,7 @@ static int parse_attempt(struct rp_parser *parser, struct attempt attempt)
 static int read_text(struct rp_profile *profile, char *text, char *end, struct rp_error *err)
 {
 	struct rp_parser parser = { .profile = profile, .err = err };
-	struct attempt attempt = { .end = find_start(text, end) }, chosen = { 0 };
+	struct attempt attempt = { .end = find_start(text, end) }, chosen = {};
 	uint32_t attempts = 0;
 	bool finished = false;
 	int rc;
@@ -182,7 +182,7 @@ static int read_text(struct rp_profile *profile, char *text, char *end, struct r
 	if (!attempts)
 		return 1;
 	parser.line = line_of(text, chosen.start);
-	parser.version = strtoul(chosen.start + strlen(RP_CAPTURE_MAGIC), NULL, 10);
+	parser.version = strtoul(chosen.start + strlen(RP_CAPTURE_MAGIC), nullptr, 10);
 	if (parser.version > RP_CAPTURE_VERSION)
 		return rp_fail(err, RP_ERROR_INPUT,
 			       "%s:%zu: a capture of format version %lu, which needs a newer "
@@ -199,7 +199,7 @@ int rp_capture_read(struct rp_profile *profile, struct rp_input *input, struct r
 {
 	const size_t limit = PREAMBLE_LIMIT + RP_CAPTURE_LIMIT;
 	const char *cause = "damaged capture: its first line is malformed", *magic;
-	struct rp_buffer text = { 0 };
+	struct rp_buffer text = {};
 	char *end;
 	int rc = -1;
 

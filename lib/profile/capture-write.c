@@ -7,11 +7,11 @@
 #include "capture.h"
 #include "fields.h"
 
-#define ESCAPED_SIZE (4 * RP_NAME_MAX + 1)
-#define FRAMES_PER_LINE 8 /* which then fits a console */
-#define FULL_LINE 100	  /* a sample's line takes no more slices once it is this long */
-#define NUMBER_SIZE sizeof(" 18446744073709551615")
-#define LINE_SIZE (ESCAPED_SIZE + 64)
+constexpr int ESCAPED_SIZE = 4 * RP_NAME_MAX + 1;
+constexpr int FRAMES_PER_LINE = 8; /* which then fits a console */
+constexpr int FULL_LINE = 100;	   /* a sample's line takes no more slices once it is this long */
+constexpr size_t NUMBER_SIZE = sizeof(" 18446744073709551615");
+constexpr int LINE_SIZE = ESCAPED_SIZE + 64;
 
 /* The first error sticks. */
 struct writer {
@@ -32,7 +32,8 @@ static void end_line(struct writer *writer, char *line, size_t length)
 		writer->errnum = errno ? errno : EIO;
 }
 
-PRINTF_LIKE(2) static void put_line(struct writer *writer, const char *format, ...)
+[[gnu::format(printf, 2, 3)]]
+static void put_line(struct writer *writer, const char *format, ...)
 {
 	char line[LINE_SIZE];
 	size_t length;
@@ -224,7 +225,7 @@ static void put_rows(struct writer *writer, const struct rp_profile *profile,
 	const struct rp_samples *samples = profile->samples;
 	const bool has_slices = profile->origin.slices != RP_NOT_KNOWN;
 	const uint32_t count = rp_table_count(&order->rows), *numbers = order->frame_numbers;
-	struct numbers line = { 0 };
+	struct numbers line = {};
 	uint32_t slice = 0, frame = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
@@ -297,7 +298,7 @@ static int put_capture(const struct rp_profile *profile, const struct rp_map *sy
 int rp_profile_write(const struct rp_profile *profile, const struct rp_map *map, FILE *stream,
 		     const char *name, struct rp_error *err)
 {
-	struct rp_map *made = NULL;
+	struct rp_map *made = nullptr;
 	int rc;
 
 	if (profile->forced && !profile->samples && map &&

@@ -5,11 +5,11 @@
 #include "profile.h"
 
 #define RP_CAPTURE_MAGIC "readprofile capture format "
-#define RP_CAPTURE_VERSION 2
-#define RP_CAPTURE_LIMIT ((size_t)1 << 30)
+constexpr int RP_CAPTURE_VERSION = 2;
+constexpr size_t RP_CAPTURE_LIMIT = 1 << 30;
 
 /* The labels that a sample line can have as columns. Its state and slices are written otherwise. */
-#define RP_COLUMNS RP_LABEL_STATE
+constexpr enum rp_label RP_COLUMNS = RP_LABEL_STATE;
 
 static inline const char *rp_column_name(enum rp_label label)
 {
@@ -40,7 +40,7 @@ void rp_checksum_init(struct rp_checksum *sum);
 void rp_checksum_add(struct rp_checksum *sum, const char *text, size_t length);
 
 /* Writes the last line of the file, without its newline. */
-#define RP_END_LINE_SIZE 40
+constexpr int RP_END_LINE_SIZE = 40;
 void rp_checksum_line(const struct rp_checksum *sum, char *line);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "capture.h"
 
-#define POLYNOMIAL UINT32_C(0x04c11db7)
+constexpr uint32_t POLYNOMIAL = 0x04c11db7;
 
 static uint32_t add_byte(const struct rp_checksum *sum, uint32_t crc, uint8_t byte)
 {
@@ -37,10 +37,11 @@ void rp_checksum_add(struct rp_checksum *sum, const char *text, size_t length)
 {
 	uint32_t crc = sum->crc;
 	uint32_t words[4];
+	constexpr size_t step = sizeof(words);
 
 	sum->length += length;
-	for (; length >= sizeof(words); text += sizeof(words), length -= sizeof(words)) {
-		memcpy(words, text, sizeof(words));
+	for (; length >= step; text += step, length -= step) {
+		memcpy(words, text, step);
 		crc = add_word(sum, be32toh(words[0]) ^ crc, 12) ^
 		      add_word(sum, be32toh(words[1]), 8) ^ add_word(sum, be32toh(words[2]), 4) ^
 		      add_word(sum, be32toh(words[3]), 0);

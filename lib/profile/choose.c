@@ -6,7 +6,7 @@
 #include "lib/base/cpus.h"
 #include "profile.h"
 
-#define CUT_NAME_LENGTH 15 /* the kernel keeps so many bytes of a task's name */
+constexpr int CUT_NAME_LENGTH = 15; /* the kernel keeps so many bytes of a task's name */
 #define CGROUP_MOUNT "/sys/fs/cgroup"
 
 int rp_profile_check_sampled(const struct rp_profile *profile, struct rp_error *err)
@@ -46,14 +46,14 @@ int rp_profile_check_label(const struct rp_profile *profile, enum rp_label label
 
 int rp_profile_show_waits(struct rp_profile *profile, bool waits, struct rp_error *err)
 {
-	struct rp_counts counts = { 0 };
+	struct rp_counts counts = {};
 
 	if (waits == profile->origin.shows_waits)
 		return 0;
 	if (!profile->samples || profile->origin.switches == RP_NOT_KNOWN)
 		return rp_fail_with(RP_REMEDY_WAITS, err, RP_ERROR_INPUT,
 				    "%s: no waits were recorded", profile->path);
-	if (rp_profile_count(profile, (struct rp_moves){ 0 }, waits, &counts, err)) {
+	if (rp_profile_count(profile, (struct rp_moves){}, waits, &counts, err)) {
 		rp_counts_free(&counts);
 		return -1;
 	}
@@ -94,7 +94,8 @@ static bool cgroup_matches(const char *pattern, const char *path)
 		 pattern);
 
 	/* systemd writes backslashes into names, so they stand for themselves. */
-	for (const char *from = path; from; from = *pattern == '/' ? NULL : strchr(from + 1, '/'))
+	for (const char *from = path; from;
+	     from = *pattern == '/' ? nullptr : strchr(from + 1, '/'))
 		if (fnmatch(glob, from + (*pattern != '/' && *from == '/'),
 			    FNM_LEADING_DIR | FNM_NOESCAPE) == 0)
 			return true;
@@ -108,7 +109,7 @@ static bool is_selected(const struct rp_selection *selection, enum rp_label labe
 
 	if (label == RP_LABEL_PROCESS) {
 		for (size_t i = 0; i < selection->pid_count; i++)
-			if (rp_is_digit(*text) && strtol(text, NULL, 10) == selection->pids[i])
+			if (rp_is_digit(*text) && strtol(text, nullptr, 10) == selection->pids[i])
 				return true;
 		return !selection->pid_count;
 	}
@@ -225,7 +226,7 @@ void rp_profile_narrow(struct rp_profile *part, const char *kind, const char *na
 struct rp_profile *rp_profile_part(const struct rp_profile *profile, const bool *kept,
 				   struct rp_error *err)
 {
-	const struct rp_moves in_place = { 0 };
+	const struct rp_moves in_place = {};
 	struct rp_profile *part = rp_profile_like(profile, err);
 
 	if (part &&
@@ -234,7 +235,7 @@ struct rp_profile *rp_profile_part(const struct rp_profile *profile, const bool 
 	    rp_profile_count(part, in_place, part->origin.shows_waits, &part->counts, err) == 0)
 		return part;
 	rp_profile_free(part);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_profile *rp_profile_select(const struct rp_profile *profile,
@@ -250,11 +251,11 @@ struct rp_profile *rp_profile_select(const struct rp_profile *profile,
 	    (selection->pid_count && rp_profile_check_label(profile, RP_LABEL_PROCESS, err)) ||
 	    (selection->cgroups.count && rp_profile_check_label(profile, RP_LABEL_CGROUP, err)) ||
 	    (selection->to_ns && rp_profile_check_label(profile, RP_LABEL_SLICE, err)))
-		return NULL;
+		return nullptr;
 	sets = rp_alloc(rp_labels_count(samples) + rp_table_count(&samples->rows), sizeof(*sets),
 			err);
 	if (!sets)
-		return NULL;
+		return nullptr;
 	for (uint32_t i = 0; i < rp_labels_count(samples); i++) {
 		const uint32_t *values = rp_labels_at(samples, i)->of;
 

@@ -25,10 +25,10 @@ struct rp_field {
 	bool is_fact; /* format 1 lacks it, and its line begins with "fact" */
 };
 
-/* Returns NULL past the last one. */
+/* Returns nullptr past the last one. */
 const struct rp_field *rp_origin_field(size_t index);
 
-/* The word for an enum's value, or NULL if it has none. */
+/* The word for an enum's value, or nullptr if it has none. */
 const char *rp_field_word(enum rp_field_type type, int value);
 
 #endif

@@ -6,14 +6,14 @@
 #include "profile.h"
 
 /* A raw profile keeps this many symbols, to check that it is later given the same map. */
-#define FEW_SYMBOLS 16
+constexpr int FEW_SYMBOLS = 16;
 
 /* With retbleed=stuff, one instruction starts 9 or 10 bytes before each function. */
-#define THUNK_FIRST 10
-#define THUNK_LAST 9
+constexpr int THUNK_FIRST = 10;
+constexpr int THUNK_LAST = 9;
 
 /* Another build's map has about 5% of the busy bins in padding, and the right one none. */
-#define BUSY_BINS_PER_STRAY 100
+constexpr int BUSY_BINS_PER_STRAY = 100;
 
 static uint64_t bin_start(const struct rp_profile *profile, size_t busy)
 {
@@ -113,8 +113,8 @@ static int list_rows(const struct rp_profile *profile, const struct rp_map *map,
 struct rp_map *rp_profile_extract(const struct rp_profile *profile, const struct rp_map *map,
 				  bool all, struct rp_error *err)
 {
-	struct rp_buffer rows = { 0 };
-	struct rp_map *part = NULL;
+	struct rp_buffer rows = {};
+	struct rp_map *part = nullptr;
 
 	if (list_rows(profile, map, all, &rows, err) == 0) {
 		struct rp_piece core = rp_piece_of(map, &rows);
@@ -134,7 +134,7 @@ const struct rp_map *rp_profile_view_with(const struct rp_profile *profile,
 	if (!own || own == core || own->segment_count == 1)
 		return core;
 	if (rp_map_check_size(core, own, err))
-		return NULL;
+		return nullptr;
 	*made = rp_map_join(core, own, err);
 	return *made;
 }
@@ -143,12 +143,12 @@ const struct rp_map *rp_profile_view(const struct rp_profile *profile, const str
 				     struct rp_map **made, struct rp_error *err)
 {
 	if (map && rp_profile_check_map(profile, map, err))
-		return NULL;
+		return nullptr;
 	if (map && !map->partial)
 		return rp_profile_view_with(profile, map, made, err);
 	if (profile->complete)
 		return profile->symbols;
 	rp_error_set(err, RP_ERROR_MISMATCH, "%s: a raw profile needs a whole map", profile->path);
 	err->remedy = RP_REMEDY_MAP;
-	return NULL;
+	return nullptr;
 }

@@ -151,8 +151,8 @@ static int add_samples(struct rp_profile *sum, const struct rp_profile *other,
 		       const struct rp_move *items, struct rp_counts *counts, struct rp_error *err)
 {
 	const struct rp_moves moves = { items, other->symbols->segment_count };
-	struct rp_labels *relabel = NULL;
-	struct rp_counts moved = { 0 };
+	struct rp_labels *relabel = nullptr;
+	struct rp_counts moved = {};
 	int rc = -1;
 
 	if (rp_profile_count(other, moves, sum->origin.shows_waits, &moved, err) ||
@@ -161,7 +161,7 @@ static int add_samples(struct rp_profile *sum, const struct rp_profile *other,
 	relabel = rp_slices_unite(sum, other, err);
 	if (relabel)
 		rc = rp_samples_add(sum->samples, other->samples,
-				    (struct rp_addition){ moves, relabel, NULL }, err);
+				    (struct rp_addition){ moves, relabel, nullptr }, err);
 out:
 	rp_counts_free(&moved);
 	free(relabel);
@@ -171,9 +171,9 @@ out:
 /* All that can fail is made first, so that a failure leaves the sum with the ticks that it had. */
 int rp_profile_add(struct rp_profile *sum, const struct rp_profile *other, struct rp_error *err)
 {
-	struct rp_counts counts = { 0 };
-	struct rp_map *symbols = NULL;
-	struct rp_move *moves = NULL;
+	struct rp_counts counts = {};
+	struct rp_map *symbols = nullptr;
+	struct rp_move *moves = nullptr;
 	int rc = -1;
 
 	if (check(sum, other, RP_TO_ADD, err))
@@ -213,13 +213,12 @@ struct rp_profile *rp_profile_copy(const struct rp_profile *profile, struct rp_e
 {
 	struct rp_profile *copy = rp_profile_like(profile, err);
 
-	if (copy &&
-	    add_counts(&copy->counts, &profile->counts, &(struct rp_counts){ 0 }, err) == 0 &&
+	if (copy && add_counts(&copy->counts, &profile->counts, &(struct rp_counts){}, err) == 0 &&
 	    (!profile->samples ||
-	     rp_samples_add(copy->samples, profile->samples, (struct rp_addition){ 0 }, err) == 0))
+	     rp_samples_add(copy->samples, profile->samples, (struct rp_addition){}, err) == 0))
 		return copy;
 	rp_profile_free(copy);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_profile *rp_profile_sum(const struct rp_profile *profile, const struct rp_profile *other,
@@ -230,16 +229,16 @@ struct rp_profile *rp_profile_sum(const struct rp_profile *profile, const struct
 	if (sum && rp_profile_add(sum, other, err) == 0)
 		return sum;
 	rp_profile_free(sum);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_profile *rp_profile_since(const struct rp_profile *later,
 				    const struct rp_profile *earlier, struct rp_error *err)
 {
-	struct rp_profile *difference = NULL;
-	struct rp_counts counts = { 0 };
-	struct rp_map *symbols = NULL;
-	struct rp_move *moves = NULL;
+	struct rp_profile *difference = nullptr;
+	struct rp_counts counts = {};
+	struct rp_map *symbols = nullptr;
+	struct rp_move *moves = nullptr;
 
 	if (check(later, earlier, RP_TO_SUBTRACT, err) == 0 &&
 	    unite_symbols(later, earlier, &symbols, &moves, err) == 0 &&
@@ -258,7 +257,7 @@ struct rp_profile *rp_profile_since(const struct rp_profile *later,
 int rp_profile_precedes(const struct rp_profile *earlier, const struct rp_profile *later,
 			struct rp_error *err)
 {
-	struct rp_counts difference = { 0 };
+	struct rp_counts difference = {};
 	int rc = check_shapes(later, earlier, err);
 
 	if (!rc)

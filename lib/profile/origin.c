@@ -56,7 +56,7 @@ static const struct rp_field fields[] = {
 
 const struct rp_field *rp_origin_field(size_t index)
 {
-	return index < ARRAY_SIZE(fields) ? &fields[index] : NULL;
+	return index < ARRAY_SIZE(fields) ? &fields[index] : nullptr;
 }
 
 const char *rp_field_word(enum rp_field_type type, int value)
@@ -71,7 +71,7 @@ const char *rp_field_word(enum rp_field_type type, int value)
 	};
 
 	if (value < 0 || (size_t)value >= ARRAY_SIZE(words[0]) || !words[type][value][0])
-		return NULL;
+		return nullptr;
 	return words[type][value];
 }
 
@@ -194,7 +194,7 @@ void rp_evidence_add(struct rp_evidence *evidence, const struct rp_profile *prof
 		[RP_IDENTITY_MODE] = rp_field_word(RP_FIELD_MODE, origin->mode),
 		[RP_IDENTITY_SOURCE] = rp_source_name(origin->source),
 		[RP_IDENTITY_EVENT] = rp_event_name(origin->event),
-		[RP_IDENTITY_METHOD] = origin->method ? rp_method_name(origin->method) : NULL,
+		[RP_IDENTITY_METHOD] = origin->method ? rp_method_name(origin->method) : nullptr,
 		[RP_IDENTITY_TICK] = tick,
 		[RP_IDENTITY_BUILD_ID] = origin->build_id,
 		[RP_IDENTITY_RELEASE] = origin->release,
@@ -235,7 +235,7 @@ int rp_origins_check(const struct rp_profile *profile, const struct rp_profile *
 		"mode", "source", "event", "sampling method", "tick", "build ID", "kernel release"
 	};
 	const struct rp_profile *const both[] = { profile, other };
-	struct rp_evidence ours = { 0 }, theirs = { 0 };
+	struct rp_evidence ours = {}, theirs = {};
 	size_t count = profile->forced || other->forced ? RP_IDENTITY_BUILD_ID : RP_IDENTITIES;
 
 	if (purpose == RP_TO_COMPARE)

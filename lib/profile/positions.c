@@ -3,7 +3,7 @@
 
 #include "samples.h"
 
-#define MOST_FIRSTS 32768 /* which stay in the cache */
+constexpr int MOST_FIRSTS = 32768; /* which stay in the cache */
 
 /* A table of the symbol at each of some evenly spaced positions leaves only a few to search. */
 int rp_samples_symbols(const struct rp_samples *samples, const struct rp_map *map,
@@ -66,7 +66,7 @@ int rp_samples_count(const struct rp_samples *samples, struct rp_moves moves,
 		     const uint32_t *owners, struct rp_counts *counts, struct rp_error *err)
 {
 	const uint32_t rows = rp_table_count(&samples->rows);
-	struct rp_table leaves = { 0 };
+	struct rp_table leaves = {};
 	int rc = -1;
 
 	for (uint32_t first = 0; first < rows; first += RP_BATCH_SIZE) {
@@ -116,5 +116,5 @@ void rp_counts_free(struct rp_counts *counts)
 {
 	free(counts->index);
 	free(counts->ticks);
-	*counts = (struct rp_counts){ 0 };
+	*counts = (struct rp_counts){};
 }

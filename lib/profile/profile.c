@@ -10,13 +10,13 @@ struct rp_profile *rp_profile_new(const char *path, struct rp_error *err)
 	struct rp_profile *profile = rp_alloc(1, sizeof(*profile), err);
 
 	if (!profile)
-		return NULL;
+		return nullptr;
 	rp_origin_init(&profile->origin);
 	profile->shape.path = profile->path = rp_copy(path, err);
 	if (profile->path)
 		return profile;
 	free(profile);
-	return NULL;
+	return nullptr;
 }
 
 int rp_profile_make_sampled(struct rp_profile *profile, struct rp_error *err)
@@ -33,7 +33,7 @@ struct rp_profile *rp_profile_like(const struct rp_profile *model, struct rp_err
 	struct rp_profile *profile = rp_profile_new(model->path, err);
 
 	if (!profile)
-		return NULL;
+		return nullptr;
 	profile->shape = model->shape;
 	profile->shape.path = profile->path;
 	profile->shift = model->shift;
@@ -58,7 +58,7 @@ struct rp_profile *rp_profile_like(const struct rp_profile *model, struct rp_err
 	return profile;
 fail:
 	rp_profile_free(profile);
-	return NULL;
+	return nullptr;
 }
 
 uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_error *err)
@@ -66,12 +66,13 @@ uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_err
 	const struct rp_samples *samples = profile->samples;
 	const struct rp_map *map = profile->symbols;
 	uint32_t *known = rp_alloc_indexes(map->count + 1, err); /* the role of each symbol */
-	uint32_t *owners = known ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : NULL;
+	uint32_t *owners =
+		known ? rp_alloc_indexes(rp_table_count(&samples->frames), err) : nullptr;
 	struct rp_roles roles;
 
 	if (owners && rp_samples_symbols(samples, map, owners, err)) {
 		free(owners);
-		owners = NULL;
+		owners = nullptr;
 	}
 
 	/* Each frame's symbol is replaced with its owner. */
@@ -80,7 +81,7 @@ uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_err
 		const uint32_t symbol = owners[i], caller = rp_frame_caller(samples, i);
 
 		if (known[symbol] == RP_NONE)
-			known[symbol] = rp_role_of(&roles, symbol, NULL);
+			known[symbol] = rp_role_of(&roles, symbol, nullptr);
 		owners[i] =
 			known[symbol] == RP_ROLE_PLUMBING && caller != RP_NONE ? owners[caller] : i;
 	}
@@ -91,7 +92,7 @@ uint32_t *rp_profile_wait_owners(const struct rp_profile *profile, struct rp_err
 int rp_profile_count(const struct rp_profile *profile, struct rp_moves moves, bool waits,
 		     struct rp_counts *counts, struct rp_error *err)
 {
-	uint32_t *owners = waits ? rp_profile_wait_owners(profile, err) : NULL;
+	uint32_t *owners = waits ? rp_profile_wait_owners(profile, err) : nullptr;
 	int rc = -1;
 
 	if (owners || !waits)
@@ -142,5 +143,5 @@ const struct rp_origin *rp_profile_origin(const struct rp_profile *profile)
 
 const struct rp_map *rp_profile_map(const struct rp_profile *profile)
 {
-	return profile->complete ? profile->symbols : NULL;
+	return profile->complete ? profile->symbols : nullptr;
 }

@@ -39,14 +39,14 @@ struct rp_profile {
 	struct rp_counts counts;
 	uint32_t *block; /* to read into; kept by a snapshot that advances, so its memory is flat */
 	struct rp_origin origin;
-	struct rp_evidence *evidence; /* may be NULL */
-	struct rp_samples *samples;   /* NULL unless it was sampled */
+	struct rp_evidence *evidence; /* may be nullptr */
+	struct rp_samples *samples;   /* nullptr unless it was sampled */
 
 	struct rp_kernel_ranges ranges; /* as far as the sampler has marked them */
 
 	/*
 	 * A complete profile has all the symbols that its ticks touch. A raw one has only a few of
-	 * them, by which it knows its map again, or NULL.
+	 * them, by which it knows its map again, or nullptr.
 	 */
 	struct rp_map *symbols;
 	bool complete;
@@ -87,7 +87,7 @@ bool rp_raw_is(const struct rp_input *input);
 
 /*
  * Reads the shape, and the counters as they are stored. Those beyond what a text of this size can
- * have are passed over. It reads into *block, which it allocates if that is NULL, and which the
+ * have are passed over. It reads into *block, which it allocates if that is nullptr, and which the
  * caller frees.
  */
 int rp_raw_scan(struct rp_profile *profile, struct rp_input *input, uint64_t text_size,
@@ -102,7 +102,7 @@ int rp_raw_reject(const struct rp_input *input, struct rp_error *err);
 
 /* step.c */
 
-/* Sets profile->shift and profile->swapped from profile->shape. The map may be NULL. */
+/* Sets profile->shift and profile->swapped from profile->shape. The map may be nullptr. */
 int rp_profile_settle(struct rp_profile *profile, const struct rp_map *map, unsigned int flags,
 		      struct rp_error *err);
 

@@ -5,17 +5,17 @@
 
 #include "profile.h"
 
-#define WORD sizeof(uint32_t)
-#define PROFILE_LIMIT ((uint64_t)4 << 30)
-#define MOST_BUSY 30000000 /* bins with ticks, which take 12 bytes each */
+constexpr size_t WORD = sizeof(uint32_t);
+constexpr uint64_t PROFILE_LIMIT = (uint64_t)4 << 30;
+constexpr int MOST_BUSY = 30'000'000; /* bins with ticks, which take 12 bytes each */
 
 /* A block of a file stays in the cache. A live one is larger: each read may stop every CPU. */
-#define FILE_BLOCK ((size_t)128 << 10)
-#define LIVE_BLOCK ((size_t)1 << 20)
+constexpr size_t FILE_BLOCK = 128 << 10;
+constexpr size_t LIVE_BLOCK = 1 << 20;
 
 /* Zeroes are skipped a cache line at a time. */
-#define LINE_BYTES ((size_t)64)
-#define LINE_WORDS (LINE_BYTES / WORD)
+constexpr size_t LINE_BYTES = 64;
+constexpr size_t LINE_WORDS = LINE_BYTES / WORD;
 
 struct scan {
 	struct rp_input *input;
@@ -191,7 +191,7 @@ int rp_raw_scan(struct rp_profile *profile, struct rp_input *input, uint64_t tex
 int rp_raw_shape(struct rp_shape *shape, struct rp_input *input, struct rp_error *err)
 {
 	struct scan scan = { .input = input, .shape = shape };
-	uint32_t *block = NULL;
+	uint32_t *block = nullptr;
 	int rc;
 
 	*shape = (struct rp_shape){ .path = input->path, .live = input->procfs };

@@ -60,7 +60,7 @@ static uint32_t *add_labels(struct rp_samples *to, const struct rp_samples *from
 	return sets;
 fail:
 	free(sets);
-	return NULL;
+	return nullptr;
 }
 
 /* Returns the index in `to` of each frame of `from`. Only those of kept rows are added. */
@@ -71,10 +71,10 @@ static uint32_t *add_frames(struct rp_samples *to, const struct rp_samples *from
 	uint32_t *frames;
 
 	if (rp_table_reserve(&to->frames, count, err))
-		return NULL;
+		return nullptr;
 	frames = rp_alloc_indexes(count, err);
 	if (!frames)
-		return NULL;
+		return nullptr;
 	for (uint32_t row = 0; row < rp_table_count(&from->rows); row++)
 		if (is_kept(how, row))
 			frames[rp_sample_at(from, row).frame] = needed;
@@ -109,7 +109,7 @@ int rp_samples_add_wait(struct rp_samples *samples, uint32_t row, struct rp_wait
 	return 0;
 }
 
-/* Adds the rows under their new label sets, and under their new frames unless that is NULL. */
+/* Adds the rows under their new label sets, and under their new frames unless that is nullptr. */
 static int add_rows(struct rp_samples *to, const struct rp_samples *from, struct rp_addition how,
 		    const uint32_t *sets, const uint32_t *frames, struct rp_error *err)
 {
@@ -139,7 +139,7 @@ int rp_samples_add(struct rp_samples *to, const struct rp_samples *from, struct 
 		   struct rp_error *err)
 {
 	uint32_t *sets = add_labels(to, from, how, err);
-	uint32_t *frames = sets ? add_frames(to, from, how, err) : NULL;
+	uint32_t *frames = sets ? add_frames(to, from, how, err) : nullptr;
 	const int rc = frames ? add_rows(to, from, how, sets, frames, err) : -1;
 
 	free(sets);
@@ -151,16 +151,16 @@ int rp_samples_relabel(struct rp_samples *samples, const struct rp_labels *relab
 		       struct rp_error *err)
 {
 	const struct rp_addition how = { .relabel = relabel };
-	struct rp_samples fresh = { 0 };
+	struct rp_samples fresh = {};
 	uint32_t *sets = add_labels(&fresh, samples, how, err);
 
-	if (!sets || add_rows(&fresh, samples, how, sets, NULL, err)) {
+	if (!sets || add_rows(&fresh, samples, how, sets, nullptr, err)) {
 		rp_samples_clear(&fresh);
 		free(sets);
 		return -1;
 	}
 	fresh.frames = samples->frames;
-	samples->frames = (struct rp_table){ 0 };
+	samples->frames = (struct rp_table){};
 	rp_samples_clear(samples);
 	*samples = fresh;
 	free(sets);
@@ -172,11 +172,9 @@ static int merge_smallest(struct rp_samples *samples, enum rp_label label, uint3
 			  struct rp_error *err)
 {
 	const uint32_t names = rp_names_count(&samples->names);
-	struct rp_table weights = {
-		0
-	}; /* key: the weight of a name as this label; value: the name */
+	struct rp_table weights = {}; /* key: a name's weight as this label; value: the name */
 	struct rp_labels *relabel = rp_labels_copy(samples, err);
-	bool *kept = relabel ? rp_alloc(names, sizeof(*kept), err) : NULL;
+	bool *kept = relabel ? rp_alloc(names, sizeof(*kept), err) : nullptr;
 	uint32_t merged;
 	int rc = kept ? 0 : -1;
 
@@ -233,5 +231,5 @@ void rp_samples_clear(struct rp_samples *samples)
 	rp_names_free(&samples->names);
 	free(samples->label_sets.data);
 	free(samples->waits.data);
-	*samples = (struct rp_samples){ 0 };
+	*samples = (struct rp_samples){};
 }

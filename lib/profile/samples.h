@@ -32,7 +32,7 @@ struct rp_labels {
 };
 
 /* When a run has more slices of time than this, each two become one. */
-#define RP_MOST_SLICES 200
+constexpr int RP_MOST_SLICES = 200;
 
 /* The weight of a sample of waits. */
 struct rp_wait_time {
@@ -66,7 +66,7 @@ struct rp_sample {
 
 /* Translates positions from one map to another. A position outside all moves becomes RP_NOWHERE. */
 struct rp_moves {
-	const struct rp_move *items; /* ordered by from; NULL if all positions stay */
+	const struct rp_move *items; /* ordered by from; nullptr if all positions stay */
 	size_t count;
 };
 
@@ -144,7 +144,7 @@ static inline struct rp_sample rp_sample_at(const struct rp_samples *samples, ui
 static inline struct rp_wait_time rp_wait_at(const struct rp_samples *samples, uint32_t row)
 {
 	if (row >= samples->waits.used / sizeof(struct rp_wait_time))
-		return (struct rp_wait_time){ 0 };
+		return (struct rp_wait_time){};
 	return ((const struct rp_wait_time *)samples->waits.data)[row];
 }
 
@@ -162,7 +162,7 @@ static inline uint64_t rp_labels_hash(const struct rp_labels *labels)
 {
 	uint64_t hash = 0;
 
-	_Static_assert(RP_LABELS % 2 == 0, "labels are hashed in pairs");
+	static_assert(RP_LABELS % 2 == 0, "labels are hashed in pairs");
 	for (size_t i = 0; i < RP_LABELS; i += 2)
 		hash = rp_hash_add(hash, rp_key(labels->of[i], labels->of[i + 1]));
 	return hash;

@@ -22,7 +22,7 @@ int rp_profile_can_save(const struct rp_map *map, const char *path, struct rp_er
 int rp_profile_save(const struct rp_profile *profile, const struct rp_map *map, const char *path,
 		    struct rp_error *err)
 {
-	struct rp_output *output = NULL;
+	struct rp_output *output = nullptr;
 	int rc = -1;
 
 	if (rp_profile_can_save(map, path, err) == 0)

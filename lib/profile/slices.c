@@ -5,10 +5,11 @@
 
 #include "profile.h"
 
-#define NS_PER_DAY (86400 * RP_NS_PER_SECOND)
-#define NS_PER_HUNDREDTH (10 * RP_NS_PER_MS)
-#define LONGEST_SECONDS 1e9
-#define LONGEST_BY_SECONDS (600 * RP_NS_PER_SECOND) /* a longer run has clock times for names */
+constexpr uint64_t NS_PER_DAY = 86400 * RP_NS_PER_SECOND;
+constexpr uint64_t NS_PER_HUNDREDTH = 10 * RP_NS_PER_MS;
+constexpr double LONGEST_SECONDS = 1e9;
+constexpr uint64_t LONGEST_BY_SECONDS =
+	600 * RP_NS_PER_SECOND; /* a longer run has clock times for names */
 
 static uint64_t end_of(const struct rp_origin *origin)
 {
@@ -54,7 +55,7 @@ struct rp_labels *rp_slices_unite(struct rp_profile *sum, const struct rp_profil
 
 		free(labels);
 		if (rc)
-			return NULL;
+			return nullptr;
 	}
 	sum->origin = both;
 	return move_slices(other, &both, err);
@@ -101,7 +102,7 @@ static const char *parse_decimal(const char *text, double *value)
 		}
 	}
 	*value /= scale;
-	return text > start ? text : NULL;
+	return text > start ? text : nullptr;
 }
 
 const char *rp_parse_seconds(const char *text, double *seconds)
@@ -114,16 +115,16 @@ const char *rp_parse_seconds(const char *text, double *seconds)
 
 	text = parse_decimal(text, seconds);
 	if (!text)
-		return NULL;
+		return nullptr;
 	while (!rp_starts_with(text, units[unit].name))
 		unit++;
 	*seconds *= units[unit].seconds;
-	return *seconds <= LONGEST_SECONDS ? text + strlen(units[unit].name) : NULL;
+	return *seconds <= LONGEST_SECONDS ? text + strlen(units[unit].name) : nullptr;
 }
 
 /*
  * Reads one end of a range. A clock time without a date is the first that is not before `earliest`.
- * Returns what follows it, or NULL.
+ * Returns what follows it, or nullptr.
  */
 static const char *parse_end(const char *text, uint64_t start_ns, uint64_t earliest, uint64_t *ns)
 {
@@ -137,14 +138,14 @@ static const char *parse_end(const char *text, uint64_t start_ns, uint64_t earli
 		date = dated;
 	rest = strptime(has_date ? rest + 1 : text, "%H:%M", &date);
 	if (!rest) {
-		rest = has_date ? NULL : rp_parse_seconds(text, &seconds);
+		rest = has_date ? nullptr : rp_parse_seconds(text, &seconds);
 		*ns = start_ns + (uint64_t)(rest ? seconds * 1e9 : 0);
 		return rest;
 	}
 	if (*rest == ':')
 		rest = parse_decimal(rest + 1, &seconds);
 	if (!rest || seconds > 60 || date.tm_year < 70 || date.tm_year > 500)
-		return NULL;
+		return nullptr;
 	*ns = (uint64_t)timegm(&date) * RP_NS_PER_SECOND + (uint64_t)(seconds * 1e9);
 	if (!has_date && *ns < earliest)
 		*ns += ((earliest - *ns - 1) / NS_PER_DAY + 1) * NS_PER_DAY;
@@ -160,7 +161,7 @@ int rp_selection_set_time(struct rp_selection *selection, const char *range, uin
 	for (int day = 0; day < 2 && to <= start_ns; day++, earliest += NS_PER_DAY) {
 		const char *rest = parse_end(range, start_ns, earliest, &from);
 
-		rest = rest && *rest == '-' ? parse_end(rest + 1, start_ns, from, &to) : NULL;
+		rest = rest && *rest == '-' ? parse_end(rest + 1, start_ns, from, &to) : nullptr;
 		if (!rest || *rest)
 			return rp_fail(err, RP_ERROR_INPUT,
 				       "'%s' is not a range of time, such as 1.5-2, 03:10-03:15 or "

@@ -4,7 +4,7 @@
 
 #include "profile.h"
 
-#define SHIFTS 32
+constexpr int SHIFTS = 32;
 
 unsigned int rp_word_shift(uint32_t word, bool swapped)
 {

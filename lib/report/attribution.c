@@ -171,7 +171,7 @@ int rp_attribute(const struct rp_subject *subject, const struct rp_options *opti
 	const struct rp_profile *profile = subject->profile;
 	const struct rp_map *map = subject->map;
 	struct sweep sweep = { map, profile, options, summary, .census.bin = UINT32_MAX };
-	struct rp_buffer buffer = { 0 };
+	struct rp_buffer buffer = {};
 	int rc;
 
 	*summary = (struct rp_summary){

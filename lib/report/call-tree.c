@@ -39,7 +39,7 @@ static int add_groups(struct rp_tree *tree, const struct rp_tree *plain,
 		      const struct rp_groups *groups, uint32_t first_group, struct rp_error *err)
 {
 	uint32_t *copies = rp_alloc(rp_table_count(&plain->nodes), sizeof(*copies), err);
-	struct rp_table order = { 0 }; /* key: group; value: sample */
+	struct rp_table order = {}; /* key: group; value: sample */
 	int rc = -1;
 
 	if (!copies || reserve(tree, 0, err))
@@ -76,7 +76,7 @@ int rp_tree_add(struct rp_tree *tree, const struct rp_stacks *stacks, const uint
 		const struct rp_groups *groups, uint32_t first_group, struct rp_error *err)
 {
 	uint32_t *nodes = rp_alloc_block(stacks->frame_count * sizeof(*nodes), err);
-	struct rp_tree ungrouped = { 0 }, *plain = groups ? &ungrouped : tree;
+	struct rp_tree ungrouped = {}, *plain = groups ? &ungrouped : tree;
 	int rc = -1;
 
 	if (!nodes || reserve(plain, stacks->frame_count, err))
@@ -155,7 +155,7 @@ int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t 
 	if (subject->profile->origin.shows_waits) {
 		if (rp_stacks_trim(&stacks, err))
 			goto out;
-		subject->waits = rp_stacks_count_waits(&stacks, NULL,
+		subject->waits = rp_stacks_count_waits(&stacks, nullptr,
 						       subject->map->count + RP_SPECIALS, err);
 		if (!subject->waits)
 			goto out;
@@ -169,7 +169,7 @@ out:
 int rp_tree_reverse(struct rp_tree *tree, uint32_t function, bool grouped, struct rp_error *err)
 {
 	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
-	struct rp_tree callers = { 0 };
+	struct rp_tree callers = {};
 	uint32_t path[RP_TREE_DEPTH];
 	int rc = reserve(&callers, 0, err);
 
@@ -213,7 +213,7 @@ int rp_tree_sort(struct rp_tree *tree, const uint32_t *ranks, bool by_ticks, uin
 		 struct rp_error *err)
 {
 	struct rp_links *links = tree->links;
-	struct rp_buffer list = { 0 };
+	struct rp_buffer list = {};
 	int rc = 0;
 
 	for (uint32_t parent = 0; !rc && parent < rp_table_count(&tree->nodes); parent++) {
@@ -259,8 +259,8 @@ static bool enter(uint32_t *path, uint32_t depth, uint32_t id, uint32_t *first)
 
 struct rp_cost *rp_tree_costs(const struct rp_tree *tree, size_t functions, struct rp_error *err)
 {
-	uint32_t *firsts = rp_alloc(functions, sizeof(*firsts), err), path[RP_TREE_DEPTH] = { 0 };
-	struct rp_cost *costs = firsts ? rp_alloc(functions, sizeof(*costs), err) : NULL;
+	uint32_t *firsts = rp_alloc(functions, sizeof(*firsts), err), path[RP_TREE_DEPTH] = {};
+	struct rp_cost *costs = firsts ? rp_alloc(functions, sizeof(*costs), err) : nullptr;
 	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
 
 	while (costs && rp_walk_next(tree, &walk, true)) {
@@ -278,17 +278,16 @@ int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *
 		  const bool *skipped, struct rp_buffer *edges, struct rp_error *err)
 {
 	uint32_t *firsts = rp_alloc(first_group, sizeof(*firsts), err);
-	uint32_t functions[RP_TREE_DEPTH] = { RP_NONE }, calls[RP_TREE_DEPTH] = { 0 };
-	uint32_t callers[RP_TREE_DEPTH] = {
-		RP_NONE
-	};					    /* of the children of each node on the path */
-	uint32_t entered_by[RP_TREE_DEPTH] = { 0 }; /* the call before any direct recursion */
+	uint32_t functions[RP_TREE_DEPTH] = { RP_NONE }, calls[RP_TREE_DEPTH] = {};
+	uint32_t callers[RP_TREE_DEPTH] = { RP_NONE }; /* of each node's children */
+	uint32_t entered_by[RP_TREE_DEPTH] = {};       /* the call before any direct recursion */
 	struct rp_walk walk = { .top = RP_ROOT, .node = RP_ROOT };
-	struct rp_table index = { 0 };
+	struct rp_table index = {};
 	int rc = -1;
 
 	while (firsts && rp_walk_next(tree, &walk, true)) {
 		const uint32_t depth = walk.depth, callee = rp_node_function(tree, walk.node);
+		/* NOLINTNEXTLINE(*ArrayBound): the walk begins below the root */
 		const struct rp_edge fresh = { .caller = callers[depth - 1], .callee = callee };
 		const uint64_t total = tree->links[walk.node].total;
 		struct rp_edge *list;
@@ -327,5 +326,5 @@ void rp_tree_free(struct rp_tree *tree)
 {
 	rp_table_free(&tree->nodes);
 	free(tree->links);
-	tree->links = NULL;
+	tree->links = nullptr;
 }

@@ -4,10 +4,10 @@
 
 #include "stacks.h"
 
-#define RP_ROOT 0
+constexpr int RP_ROOT = 0;
 
 /* A group can stand above the functions, and the root above that. */
-#define RP_TREE_DEPTH (RP_DEPTH_MAX + 2)
+constexpr int RP_TREE_DEPTH = RP_DEPTH_MAX + 2;
 
 /* What rp_tree_link() adds to a node. RP_ROOT stands for no node. */
 struct rp_links {
@@ -54,8 +54,8 @@ int rp_tree_link(struct rp_tree *tree, struct rp_error *err);
 
 /*
  * Builds and links a tree for costs and calls, in which equal paths are not merged. Counts the
- * subject's waits if it shows those. For NULL `functions`, each symbol is one. The caller frees the
- * tree, also after a failure.
+ * subject's waits if it shows those. For nullptr `functions`, each symbol is one. The caller frees
+ * the tree, also after a failure.
  */
 int rp_tree_of(struct rp_tree *tree, struct rp_subject *subject, const uint32_t *functions,
 	       struct rp_error *err);
@@ -74,8 +74,8 @@ int rp_tree_sort(struct rp_tree *tree, const uint32_t *ranks, bool by_ticks, uin
 struct rp_cost *rp_tree_costs(const struct rp_tree *tree, size_t functions, struct rp_error *err);
 
 /*
- * Appends a struct rp_edge for each call of the functions that are set in `callees`, or for NULL of
- * all. A function that is set in `skipped` passes its calls on to its own caller. Functions from
+ * Appends a struct rp_edge for each call of the functions that are set in `callees`, or for nullptr
+ * of all. A function that is set in `skipped` passes its calls on to its own caller. Functions from
  * first_group on are groups, and call nothing.
  */
 int rp_tree_calls(const struct rp_tree *tree, uint32_t first_group, const bool *callees,

@@ -6,9 +6,9 @@
 
 #include "code.h"
 
-#define HEAD_SIZE 64
-#define DEEPEST_FOLDER 8
-#define MOST_PADDING 128 /* bytes between a function and the next name */
+constexpr int HEAD_SIZE = 64;
+constexpr int DEEPEST_FOLDER = 8;
+constexpr int MOST_PADDING = 128; /* bytes between a function and the next name */
 
 void rp_code_init(struct rp_code *code, const char *path, int image, uint64_t address,
 		  uint64_t size)
@@ -107,12 +107,12 @@ static void list_candidates(glob_t *found, const char *release, const struct rp_
 		snprintf(name + strlen(name), sizeof("[-_]"), *at == '_' ? "[-%c]" : "\\%c", *at);
 	snprintf(pattern, sizeof(pattern), "/usr/lib/debug/.build-id/%.2s/%s.debug",
 		 segment->build_id, segment->build_id + strnlen(segment->build_id, 2));
-	glob(pattern, 0, NULL, found);
+	glob(pattern, 0, nullptr, found);
 	for (size_t root = 0; root < ARRAY_SIZE(roots); root++) {
 		for (int depth = 0; depth <= DEEPEST_FOLDER; depth++) {
 			snprintf(pattern, sizeof(pattern), "%s/%s/%.*s%s.ko*", roots[root], release,
 				 2 * depth, folders, name);
-			glob(pattern, found->gl_pathc ? GLOB_APPEND : 0, NULL, found);
+			glob(pattern, found->gl_pathc ? GLOB_APPEND : 0, nullptr, found);
 		}
 	}
 }
@@ -121,7 +121,7 @@ static int find_module(struct rp_code *code, const char *release, const struct r
 		       const struct rp_symbol *symbol, struct rp_error *err)
 {
 	struct rp_error reason;
-	glob_t found = { 0 };
+	glob_t found = {};
 	int rc = -1;
 
 	list_candidates(&found, release, segment);
@@ -149,7 +149,7 @@ struct rp_code *rp_code_in_module(const char *path, const struct rp_summary *sum
 		continue;
 	if (!segment || segment->kind != RP_SEGMENT_MODULE) {
 		rp_error_set(err, RP_ERROR_INPUT, "%s is in no module", symbol->name);
-		return NULL;
+		return nullptr;
 	}
 	code = rp_alloc(1, sizeof(*code), err);
 	if (code && (path ? open_module(code, path, segment, symbol, err)
@@ -157,7 +157,7 @@ struct rp_code *rp_code_in_module(const char *path, const struct rp_summary *sum
 					symbol, err)) == 0)
 		return code;
 	free(code);
-	return NULL;
+	return nullptr;
 }
 
 void rp_code_free(struct rp_code *code)

@@ -13,7 +13,7 @@ static bool is_rust(const char *name)
 /* Gives a line for each of the map's Rust names. It stays empty if c++filt cannot be run. */
 static void run_filter(const struct rp_map *map, size_t first, struct rp_buffer *lines)
 {
-	const char *const argv[] = { "c++filt", "-i", NULL };
+	const char *const argv[] = { "c++filt", "-i", nullptr };
 	struct rp_input input = { .path = map->path };
 	const int names = memfd_create("names", MFD_CLOEXEC);
 	struct rp_error ignored;
@@ -37,7 +37,7 @@ static void run_filter(const struct rp_map *map, size_t first, struct rp_buffer 
 static int copy_symbol(struct rp_composer *composer, const struct rp_map *map, size_t index,
 		       const char **lines, struct rp_error *err)
 {
-	const char *mangled = NULL;
+	const char *mangled = nullptr;
 	struct rp_symbol symbol;
 	struct rp_found found;
 
@@ -60,7 +60,7 @@ static int copy_symbol(struct rp_composer *composer, const struct rp_map *map, s
 		if (mangled && strcmp(mangled, symbol.aliases[i]) < 0) {
 			if (rp_compose_alias(composer, mangled, err))
 				return -1;
-			mangled = NULL;
+			mangled = nullptr;
 		}
 		if (rp_compose_alias(composer, symbol.aliases[i], err))
 			return -1;
@@ -72,8 +72,8 @@ int rp_subject_demangle(struct rp_subject *subject, const struct rp_options *opt
 			struct rp_error *err)
 {
 	const struct rp_map *map = subject->map;
-	struct rp_composer composer = { 0 };
-	struct rp_buffer lines = { 0 };
+	struct rp_composer composer = {};
+	struct rp_buffer lines = {};
 	const char *line;
 	size_t index = 0;
 	int rc = 0;
@@ -97,7 +97,7 @@ int rp_subject_demangle(struct rp_subject *subject, const struct rp_options *opt
 		     index++)
 			rc = copy_symbol(&composer, map, index, &line, err);
 	}
-	subject->readable_map = rc ? NULL : rp_compose_map(&composer, map->path, err);
+	subject->readable_map = rc ? nullptr : rp_compose_map(&composer, map->path, err);
 	if (subject->readable_map) {
 		subject->readable_map->partial = map->partial;
 		subject->readable_map->secret = map->secret;

@@ -54,7 +54,7 @@ static const struct rp_map *common_map(struct rp_diff *diff, struct rp_error *er
 		return base->sized ? base : now;
 	if (!base->partial)
 		return base->count + base->other_count > now->count + now->other_count ? base : now;
-	diff->common = rp_map_unite(now, base, NULL, err);
+	diff->common = rp_map_unite(now, base, nullptr, err);
 	return diff->common;
 }
 
@@ -76,7 +76,7 @@ static int add_side(struct rp_diff *diff, enum rp_side side, struct rp_runs runs
 			rp_profile_view_with(subject->profile, core, &subject->made_map, err);
 		if (!subject->map || rp_subject_demangle(subject, options, err) ||
 		    rp_subject_group(subject, options, err) ||
-		    rp_attribute(subject, &(struct rp_options){ .by = options->by }, NULL,
+		    rp_attribute(subject, &(struct rp_options){ .by = options->by }, nullptr,
 				 &input->summary, &input->claims, err))
 			return -1;
 		summary->text_size = run->text_size;

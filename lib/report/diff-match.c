@@ -123,7 +123,7 @@ static void number_run(const struct matcher *matcher, struct rp_run *run, uint32
 int rp_diff_match(struct rp_diff *diff, const struct rp_options *options, struct rp_error *err)
 {
 	struct matcher matcher = { .diff = diff, .literal = options->by != RP_BY_FUNCTION };
-	uint32_t *numbers = NULL;
+	uint32_t *numbers = nullptr;
 	int rc = rp_buffer_reserve(&matcher.leaders, 0, err);
 
 	for (size_t i = 0; !rc && i < diff->run_count; i++)

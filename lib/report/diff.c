@@ -38,8 +38,8 @@ static int observe_run(struct rp_observation *seen, const struct rp_diff *diff, 
 {
 	struct count *counts = rp_alloc(diff->function_count, sizeof(*counts), err);
 	const struct rp_map *map = run->subject.map;
-	struct rp_cost *costs = NULL;
-	struct rp_tree tree = { 0 };
+	struct rp_cost *costs = nullptr;
+	struct rp_tree tree = {};
 	int rc = -1;
 
 	if (!counts)
@@ -124,7 +124,7 @@ static int compare_runs(struct rp_report *report, const struct rp_options *optio
 			struct rp_error *err)
 {
 	struct rp_diff *diff = report->diff;
-	struct rp_observation *seen, total = { 0 };
+	struct rp_observation *seen, total = {};
 	int rc = 0;
 
 	report->changes = rp_alloc(diff->function_count, sizeof(*report->changes), err);
@@ -219,17 +219,17 @@ static void free_diff(struct rp_diff *diff)
 struct rp_report *rp_report_compare(struct rp_runs base, struct rp_runs now,
 				    const struct rp_options *options, struct rp_error *err)
 {
-	const struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
+	const struct rp_options chosen = options ? *options : (struct rp_options){};
 	struct rp_report *report = rp_alloc(1, sizeof(*report), err);
 
 	if (!report)
-		return NULL;
+		return nullptr;
 	report->free_diff = free_diff;
 	report->diff = rp_alloc(1, sizeof(*report->diff), err);
 	if (report->diff && make_diff(report, (struct rp_runs[]){ base, now }, &chosen, err) == 0)
 		return report;
 	rp_report_free(report);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_report *rp_report_diff(const struct rp_map *base_map, const struct rp_profile *base,

@@ -13,7 +13,7 @@ static int add_run(struct rp_graph *graph, const struct rp_run *run, struct rp_b
 	int rc = rp_graph_resolve(graph, &stacks, &run->subject, err);
 
 	if (!rc)
-		rc = rp_tree_add(tree, &stacks, run->functions, NULL, 0, err);
+		rc = rp_tree_add(tree, &stacks, run->functions, nullptr, 0, err);
 	rp_stacks_free(&stacks);
 	if (rc ||
 	    rp_buffer_extend(observations,
@@ -64,7 +64,7 @@ static void set_own_ticks(struct rp_graph *graph, const struct rp_test *test)
 
 int rp_graph_of_diff(struct rp_graph *graph, const struct rp_diff *diff, struct rp_error *err)
 {
-	struct rp_buffer observations = { 0 };
+	struct rp_buffer observations = {};
 	struct rp_tree *tree = &graph->tree;
 
 	if (rp_diff_check_stacks(diff, err))

@@ -8,7 +8,7 @@
 static int keep_rows_only(struct rp_stacks *stacks, const struct rp_report *report,
 			  struct rp_error *err)
 {
-	bool *is_row = rp_stacks_trim(stacks, err) ? NULL : rp_report_rows(report, err);
+	bool *is_row = rp_stacks_trim(stacks, err) ? nullptr : rp_report_rows(report, err);
 
 	if (!is_row)
 		return -1;
@@ -51,7 +51,7 @@ static int add_functions(struct rp_graph *graph, uint32_t *functions, struct rp_
 	const struct rp_options focus = { .name = graph->options.name };
 	const struct rp_stacks *stacks = &graph->stacks;
 	bool *needed = rp_alloc(stacks->frame_count, sizeof(*needed), err);
-	struct rp_table positions = { 0 };
+	struct rp_table positions = {};
 	int rc = 0;
 
 	if (!needed)
@@ -92,7 +92,7 @@ static int add_unique_names(struct rp_graph *graph, struct rp_error *err)
 {
 	const uint32_t count = graph->function_count;
 	uint32_t *indexes = rp_alloc(2 * (size_t)count, sizeof(*indexes), err), *uses;
-	struct rp_names names = { 0 };
+	struct rp_names names = {};
 	int rc = -1;
 
 	if (!indexes)
@@ -156,9 +156,10 @@ static int add_calls(struct rp_graph *graph, struct rp_error *err)
 {
 	const uint32_t count = graph->function_count + rp_names_count(&graph->groups.names);
 	struct rp_cost *costs = rp_tree_costs(&graph->tree, count, err);
-	struct rp_buffer edges = { 0 };
+	struct rp_buffer edges = {};
 
-	if (!costs || rp_tree_calls(&graph->tree, graph->function_count, NULL, NULL, &edges, err))
+	if (!costs ||
+	    rp_tree_calls(&graph->tree, graph->function_count, nullptr, nullptr, &edges, err))
 		goto out;
 	for (uint32_t i = 0; i < count; i++) {
 		graph->functions[i].ticks = costs[i].own;
@@ -171,7 +172,8 @@ static int add_calls(struct rp_graph *graph, struct rp_error *err)
 		const struct rp_edge *edge = (const struct rp_edge *)edges.data + graph->call_count;
 
 		graph->calls[graph->call_count] = (struct rp_call){
-			.caller = edge->caller == RP_NONE ? NULL : &graph->functions[edge->caller],
+			.caller =
+				edge->caller == RP_NONE ? nullptr : &graph->functions[edge->caller],
 			.callee = &graph->functions[edge->callee],
 			.ticks = edge->ticks,
 			.entering = edge->entering,
@@ -244,8 +246,8 @@ int rp_graph_of_report(struct rp_graph *graph, const struct rp_report *report, s
 			(struct rp_function){ .id = id + i, .name = name, .unique_name = name };
 	}
 	if (!(options->omit & RP_GRAPH_TREE) || !(options->omit & RP_GRAPH_CALLS)) {
-		if (rp_tree_add(&graph->tree, stacks, functions, groups->of_sample ? groups : NULL,
-				graph->function_count, err))
+		if (rp_tree_add(&graph->tree, stacks, functions,
+				groups->of_sample ? groups : nullptr, graph->function_count, err))
 			goto out;
 		if (options->omit & RP_GRAPH_STACKS)
 			rp_stacks_free(stacks);

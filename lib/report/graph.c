@@ -50,7 +50,7 @@ struct rp_graph *rp_graph_new(const struct rp_report *report,
 	int rc;
 
 	if (!graph)
-		return NULL;
+		return nullptr;
 	if (options)
 		graph->options = *options;
 	if (report->diff)
@@ -62,7 +62,7 @@ struct rp_graph *rp_graph_new(const struct rp_report *report,
 	if (!rc)
 		return graph;
 	rp_graph_free(graph);
-	return NULL;
+	return nullptr;
 }
 
 void rp_graph_free(struct rp_graph *graph)
@@ -135,7 +135,7 @@ int rp_graph_stacks(const struct rp_graph *graph,
 
 			groups[by].id = kind->of_sample ? kind->of_sample[i] : RP_NONE;
 			groups[by].name = groups[by].id == RP_NONE
-						  ? NULL
+						  ? nullptr
 						  : rp_names_at(&kind->names, groups[by].id);
 		}
 		if (sample.labels != RP_NONE) {
@@ -186,7 +186,7 @@ static void describe_node(const struct rp_graph *graph, uint32_t index, struct r
 
 void rp_graph_root(const struct rp_graph *graph, struct rp_node *root)
 {
-	*root = (struct rp_node){ 0 };
+	*root = (struct rp_node){};
 	if (graph->tree.links)
 		describe_node(graph, RP_ROOT, root);
 }

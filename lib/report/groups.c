@@ -10,8 +10,8 @@
 #include "stacks.h"
 
 #define CORE_NAME "kernel"
-#define FROM_STACKS RP_LABELS
-#define MARKED 1
+constexpr enum rp_label FROM_STACKS = RP_LABELS;
+constexpr int MARKED = 1;
 
 static const struct kind {
 	char name[9];
@@ -30,7 +30,7 @@ static const struct kind {
 
 const char *rp_by_name(enum rp_by by)
 {
-	return (size_t)by < ARRAY_SIZE(kinds) ? kinds[by].name : NULL;
+	return (size_t)by < ARRAY_SIZE(kinds) ? kinds[by].name : nullptr;
 }
 
 static uint32_t add_group(struct rp_groups *groups, const char *name, struct rp_error *err)
@@ -45,7 +45,7 @@ static uint32_t add_value(struct rp_groups *groups, const struct rp_profile *pro
 
 	if (label < RP_TEXT_LABELS)
 		return add_group(groups, rp_label_text(profile->samples, value), err);
-	if (label == RP_LABEL_STATE)
+	if (label == RP_LABEL_STATE) /* NOLINTNEXTLINE(*EnumCast*): every sample has a state */
 		return add_group(groups, rp_state_name(value), err);
 	if (label == RP_LABEL_SLICE)
 		rp_slice_name(&profile->origin, value, text, sizeof(text));
@@ -117,7 +117,7 @@ static int group_by_leaf(struct rp_groups *groups, const struct rp_stacks *stack
 	const struct rp_map *map = stacks->map;
 	uint32_t *of_symbol = rp_alloc_indexes(map->count + RP_SPECIALS, err);
 	const bool waits = stacks->profile->origin.shows_waits;
-	uint32_t *owners = waits ? rp_profile_wait_owners(stacks->profile, err) : NULL;
+	uint32_t *owners = waits ? rp_profile_wait_owners(stacks->profile, err) : nullptr;
 	int rc = of_symbol && (owners || !waits) ? 0 : -1;
 
 	for (uint32_t i = 0; !rc && i < stacks->sample_count; i++) {
@@ -158,7 +158,7 @@ void rp_groups_free(struct rp_groups *groups)
 {
 	rp_names_free(&groups->names);
 	free(groups->of_sample);
-	groups->of_sample = NULL;
+	groups->of_sample = nullptr;
 }
 
 int rp_groups_check(const struct rp_profile *profile, enum rp_by by, struct rp_error *err)
@@ -178,8 +178,8 @@ static struct rp_map *make_map(const struct rp_names *names, const struct rp_map
 {
 	const struct rp_segment segment = { .size = rp_names_count(names) + 1,
 					    .has_address = real->segments->has_address };
-	struct rp_composer composer = { 0 };
-	struct rp_map *map = NULL;
+	struct rp_composer composer = {};
+	struct rp_map *map = nullptr;
 	int rc = rp_compose_segment(&composer, segment, real->path, err);
 
 	for (uint32_t i = 0; !rc && i < rp_names_count(names); i++) {
@@ -223,9 +223,9 @@ static int find_standouts(struct rp_subject *subject, const struct rp_stacks *st
 			  const struct rp_groups *slices, enum rp_by by, struct rp_error *err)
 {
 	const uint32_t count = rp_names_count(&slices->names);
-	double *best = rp_alloc(count, sizeof(*best), err), *means = NULL;
-	struct rp_table cells = { 0 }; /* key: (slice, group); value: ticks */
-	struct rp_groups groups = { 0 };
+	double *best = rp_alloc(count, sizeof(*best), err), *means = nullptr;
+	struct rp_table cells = {}; /* key: (slice, group); value: ticks */
+	struct rp_groups groups = {};
 	int rc = -1;
 
 	if (best && rp_groups_make(&groups, stacks, by, err) == 0)
@@ -255,7 +255,7 @@ static int find_standouts(struct rp_subject *subject, const struct rp_stacks *st
 		}
 	}
 	*(by == RP_BY_TASK ? &subject->task_names : &subject->function_names) = groups.names;
-	groups.names = (struct rp_names){ 0 };
+	groups.names = (struct rp_names){};
 	rc = 0;
 out:
 	rp_groups_free(&groups);
@@ -273,7 +273,7 @@ static int stacks_for(struct rp_stacks *stacks, const struct rp_subject *subject
 		return rp_stacks_resolve(stacks, subject, err) ||
 		       rp_stacks_filter(stacks, options, err);
 	if (options->by == RP_BY_MODULE && !subject->profile->origin.shows_waits)
-		return rp_stacks_list(stacks, subject, NULL, err);
+		return rp_stacks_list(stacks, subject, nullptr, err);
 	if (kinds[options->by].label != FROM_STACKS && !has_standouts)
 		return rp_stacks_list(stacks, subject, subject->profile->samples, err);
 	return rp_stacks_resolve(stacks, subject, err);
@@ -284,8 +284,8 @@ int rp_subject_group(struct rp_subject *subject, const struct rp_options *option
 {
 	const bool has_standouts = options->by == RP_BY_TIME && !(options->flags & RP_NO_CALLERS);
 	const struct rp_profile *real = subject->profile;
-	struct rp_stacks stacks = { 0 };
-	struct rp_groups groups = { 0 };
+	struct rp_stacks stacks = {};
+	struct rp_groups groups = {};
 	struct rp_profile *made;
 	int rc = -1;
 
@@ -330,10 +330,10 @@ struct rp_profile *rp_profile_select_group(const struct rp_profile *profile, enu
 					   const char *name, struct rp_error *err)
 {
 	const struct rp_subject subject = { .map = profile->symbols, .profile = profile };
-	struct rp_profile *part = NULL;
-	struct rp_stacks stacks = { 0 };
-	struct rp_groups groups = { 0 };
-	bool *kept = NULL;
+	struct rp_profile *part = nullptr;
+	struct rp_stacks stacks = {};
+	struct rp_groups groups = {};
+	bool *kept = nullptr;
 
 	if (rp_profile_check_sampled(profile, err) == 0 && rp_groups_check(profile, by, err) == 0 &&
 	    rp_stacks_resolve(&stacks, &subject, err) == 0 &&

@@ -6,8 +6,8 @@
 
 #include "code.h"
 
-#define NUMBER_SIZE 24
-#define MOST_OPTIONS 10
+constexpr int NUMBER_SIZE = 24;
+constexpr int MOST_OPTIONS = 10;
 
 /* Runs a program of binutils, and keeps its output in the listing. It sets argv[file_at]. */
 static int run_tool(struct rp_listing *listing, const struct rp_code *code, const char **argv,
@@ -16,7 +16,7 @@ static int run_tool(struct rp_listing *listing, const struct rp_code *code, cons
 	const int fd = code->image < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : code->image;
 	struct rp_input input = { .path = code->path };
 	char file[PATH_MAX + 2] = "/proc/self/fd/0";
-	struct rp_buffer text = { 0 };
+	struct rp_buffer text = {};
 	int rc;
 
 	if (fd < 0)
@@ -27,7 +27,7 @@ static int run_tool(struct rp_listing *listing, const struct rp_code *code, cons
 		snprintf(file, sizeof(file), "%s%s", code->path[0] == '/' ? "" : "./", code->path);
 	argv[file_at] = file;
 	input.fd = rp_child_start(&input.child, argv, fd, code->path, err);
-	argv[file_at] = NULL;
+	argv[file_at] = nullptr;
 	if (code->image < 0)
 		close(fd);
 	if (input.fd < 0)
@@ -61,12 +61,12 @@ static bool is_heading(const char *text)
 
 static int split_lines(struct rp_listing *listing, const struct rp_code *code, struct rp_error *err)
 {
-	struct rp_buffer lines = { 0 };
+	struct rp_buffer lines = {};
 	bool started = false;
 	char *rest;
 
 	for (char *text = strtok_r(listing->text, "\r\n", &rest); text;
-	     text = strtok_r(NULL, "\r\n", &rest)) {
+	     text = strtok_r(nullptr, "\r\n", &rest)) {
 		const struct rp_line line = classify(text, &code->function);
 
 		started |= line.instruction;
@@ -99,11 +99,11 @@ struct rp_listing *rp_code_listing(const struct rp_code *code, const char *objdu
 			       "--no-show-raw-insn",
 			       start,
 			       stop,
-			       NULL,
-			       NULL,
-			       NULL,
-			       NULL,
-			       NULL };
+			       nullptr,
+			       nullptr,
+			       nullptr,
+			       nullptr,
+			       nullptr };
 	size_t count = 8;
 
 	snprintf(start, sizeof(start), "--start-address=0x%" PRIx64, function->address);
@@ -122,7 +122,7 @@ struct rp_listing *rp_code_listing(const struct rp_code *code, const char *objdu
 	if (rp_error_is_final(err))
 		err->remedy = RP_REMEDY_OBJDUMP;
 	rp_listing_free(listing);
-	return NULL;
+	return nullptr;
 }
 
 struct rp_listing *rp_listing_read(const char *vmlinux, uint64_t address, uint64_t size,
@@ -155,7 +155,7 @@ static const char *short_path(const char *path)
 	for (const char *dots; (dots = strstr(path, "./"));)
 		path = dots + strlen("./");
 	for (const char *part = path; *part;
-	     part += strcspn(part, "/") + (strchr(part, '/') != NULL)) {
+	     part += strcspn(part, "/") + (strchr(part, '/') != nullptr)) {
 		for (size_t i = 0; i < ARRAY_SIZE(tops); i++)
 			if (rp_starts_with(part, tops[i]))
 				return part;
@@ -173,14 +173,14 @@ static int join_places(struct rp_listing *listing, const uint64_t *offsets, size
 		       struct rp_error *err)
 {
 	char *output = listing->text, *rest, *end;
-	const char *function = NULL;
+	const char *function = nullptr;
 	size_t seen = 0;
 	bool begun = false;
 
 	listing->lines = rp_alloc(count, sizeof(*listing->lines), err);
-	end = listing->text = listing->lines ? rp_alloc(strlen(output) + 2, 1, err) : NULL;
+	end = listing->text = listing->lines ? rp_alloc(strlen(output) + 2, 1, err) : nullptr;
 	for (char *line = strtok_r(output, "\n", &rest); end && line;
-	     line = strtok_r(NULL, "\n", &rest)) {
+	     line = strtok_r(nullptr, "\n", &rest)) {
 		if (!function && rp_starts_with(line, "0x")) {
 			seen++;
 			end += begun;
@@ -200,7 +200,7 @@ static int join_places(struct rp_listing *listing, const uint64_t *offsets, size
 					       function);
 				begun = true;
 			}
-			function = NULL;
+			function = nullptr;
 		}
 	}
 	free(output);
@@ -211,8 +211,8 @@ struct rp_listing *rp_code_places(const struct rp_code *code, const uint64_t *of
 				  const char *objdump, struct rp_error *err)
 {
 	struct rp_listing *listing = rp_alloc(1, sizeof(*listing), err);
-	const char **argv = listing ? rp_alloc(count + MOST_OPTIONS, sizeof(*argv), err) : NULL;
-	char *numbers = argv ? rp_alloc(count, NUMBER_SIZE, err) : NULL;
+	const char **argv = listing ? rp_alloc(count + MOST_OPTIONS, sizeof(*argv), err) : nullptr;
+	char *numbers = argv ? rp_alloc(count, NUMBER_SIZE, err) : nullptr;
 	char program[PATH_MAX] = "addr2line";
 	size_t used = 0, file_at;
 	int rc = numbers ? 0 : -1;
@@ -244,7 +244,7 @@ struct rp_listing *rp_code_places(const struct rp_code *code, const uint64_t *of
 	if (!rc)
 		return listing;
 	rp_listing_free(listing);
-	return NULL;
+	return nullptr;
 }
 
 void rp_listing_free(struct rp_listing *listing)

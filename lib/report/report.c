@@ -51,12 +51,12 @@ static int find_callers(struct rp_report *report, const struct rp_tree *tree,
 {
 	const uint32_t symbols = rp_special(report->subject.map, RP_SPECIALS);
 	bool *is_row = rp_report_rows(report, err);
-	bool *is_plumbing = is_row ? rp_alloc(symbols, sizeof(*is_plumbing), err) : NULL;
-	struct rp_buffer edges = { 0 };
+	bool *is_plumbing = is_row ? rp_alloc(symbols, sizeof(*is_plumbing), err) : nullptr;
+	struct rp_buffer edges = {};
 
 	for (uint32_t i = 0; is_plumbing && i < symbols; i++)
 		is_plumbing[i] = report->costs[i].inclusive > report->costs[i].own &&
-				 rp_role_of(roles, i, NULL) == RP_ROLE_PLUMBING;
+				 rp_role_of(roles, i, nullptr) == RP_ROLE_PLUMBING;
 	if (is_plumbing && rp_tree_calls(tree, symbols, is_row, is_plumbing, &edges, err) == 0)
 		report->callers = rp_alloc(symbols, sizeof(*report->callers), err);
 	for (size_t i = 0; report->callers && i < edges.used / sizeof(struct rp_edge); i++) {
@@ -80,7 +80,7 @@ static void find_idling(struct rp_report *report, const struct rp_roles *roles)
 	for (size_t i = 0; i < report->summary.rows; i++) {
 		const struct rp_claim *claim = &report->claims[i];
 
-		if (rp_role_of(roles, claim->symbol, NULL) == RP_ROLE_IDLING) {
+		if (rp_role_of(roles, claim->symbol, nullptr) == RP_ROLE_IDLING) {
 			report->subject.waits[claim->symbol].idling = true;
 			report->summary.idling += claim->ticks;
 		}
@@ -92,7 +92,7 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 {
 	const bool by_inclusive = options->sort == RP_SORT_INCLUSIVE;
 	struct rp_subject *subject = &report->subject;
-	struct rp_tree tree = { 0 };
+	struct rp_tree tree = {};
 	struct rp_roles roles;
 	int rc = -1;
 
@@ -102,14 +102,14 @@ static int make_rows(struct rp_report *report, const struct rp_map *map,
 		goto out;
 	if (subject->profile->samples && (by_inclusive || subject->profile->origin.shows_waits ||
 					  !(options->flags & RP_NO_INCLUSIVE))) {
-		if (rp_tree_of(&tree, subject, NULL, err))
+		if (rp_tree_of(&tree, subject, nullptr, err))
 			goto out;
 		rp_roles_init(&roles, subject->map, &subject->profile->ranges);
 		report->costs = rp_tree_costs(&tree, subject->map->count + RP_SPECIALS, err);
 		if (!report->costs)
 			goto out;
 	}
-	if (rp_attribute(subject, options, by_inclusive ? report->costs : NULL, &report->summary,
+	if (rp_attribute(subject, options, by_inclusive ? report->costs : nullptr, &report->summary,
 			 &report->claims, err))
 		goto out;
 	if (report->costs && subject->waits)
@@ -130,11 +130,11 @@ out:
 struct rp_report *rp_report_new(const struct rp_map *map, const struct rp_profile *profile,
 				const struct rp_options *options, struct rp_error *err)
 {
-	struct rp_options chosen = options ? *options : (struct rp_options){ 0 };
+	struct rp_options chosen = options ? *options : (struct rp_options){};
 	struct rp_report *report = rp_alloc(1, sizeof(*report), err);
 
 	if (!report)
-		return NULL;
+		return nullptr;
 	report->subject.profile = profile;
 	report->bins = chosen.bins;
 	report->sort = chosen.sort;
@@ -142,7 +142,7 @@ struct rp_report *rp_report_new(const struct rp_map *map, const struct rp_profil
 	if (make_rows(report, map, &chosen, err) == 0)
 		return report;
 	rp_report_free(report);
-	return NULL;
+	return nullptr;
 }
 
 const struct rp_summary *rp_report_summary(const struct rp_report *report)

@@ -40,7 +40,7 @@ struct rp_subject {
 	struct rp_map *made_map, *readable_map;
 	struct rp_profile *made_profile;
 
-	/* Either has an item for each symbol, or is NULL. */
+	/* Either has an item for each symbol, or is nullptr. */
 	struct rp_waits *waits;
 	struct rp_standout *standouts;
 	struct rp_names function_names, task_names;
@@ -69,8 +69,9 @@ struct rp_report {
 	/* Only a plain report has these. */
 	struct rp_subject subject;
 	struct rp_claim *claims; /* summary.rows of them */
-	struct rp_cost *costs;	 /* for each symbol; NULL if they were not computed */
-	struct rp_pair *callers; /* for each symbol its main caller and that one's ticks, or NULL */
+	struct rp_cost *costs;	 /* for each symbol; nullptr if they were not computed */
+	struct rp_pair
+		*callers; /* for each symbol its main caller and that one's ticks, or nullptr */
 
 	/* Only a diff has these. */
 	struct rp_change *changes; /* summary.rows of them */

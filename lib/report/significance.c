@@ -7,14 +7,14 @@
 #include "significance.h"
 #include "statistics.h"
 
-#define FALSE_ALARM_RATE 0.05
-#define FEWEST_RUNS 3
+constexpr double FALSE_ALARM_RATE = 0.05;
+constexpr int FEWEST_RUNS = 3;
 
 /* Fewer ticks than this, all on one of two equal sides, are not significant even alone. */
-#define FEWEST_TELLING_TICKS 6
+constexpr int FEWEST_TELLING_TICKS = 6;
 
 /* Scales the trials up, so that Fisher's test approximates a Poisson test. */
-#define POISSON_SCALE 1e6
+constexpr double POISSON_SCALE = 1e6;
 
 static const char *why_no_time(const struct rp_origin *origin)
 {
@@ -26,7 +26,7 @@ static const char *why_no_time(const struct rp_origin *origin)
 		return "the length of a tick is not known";
 	if (origin->scope == RP_SCOPE_MIXED)
 		return "a side's runs differ in scope";
-	return NULL;
+	return nullptr;
 }
 
 static bool methods_differ(const struct rp_origin *base, const struct rp_origin *now)
@@ -49,7 +49,7 @@ static const char *why_shares(const struct rp_origin *base, const struct rp_orig
 		return why_no_time(now);
 	if (base->scope != now->scope || strcmp(base->choice, now->choice) != 0)
 		return "the sides differ in scope";
-	return NULL;
+	return nullptr;
 }
 
 /* Notes a fact of a run, and tells whether an earlier run had another value. */
@@ -79,7 +79,7 @@ static const char *why_unlike(const struct rp_runs inputs[RP_SIDES])
 				return "the runs had different numbers of CPUs";
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* The ticks that a side may lack, beyond those that it counts as missing. */
@@ -137,7 +137,7 @@ void rp_test_init(struct rp_test *test, const struct rp_runs inputs[RP_SIDES],
 	comparison->why_no_verdict = why_unlike(inputs);
 	if (now->choice[0] && !sums[RP_BASE]->counts.sum != !sums[RP_NOW]->counts.sum)
 		comparison->why_no_verdict = "what was chosen has samples on one side only";
-	test->no_stars = comparison->why_no_verdict != NULL;
+	test->no_stars = comparison->why_no_verdict != nullptr;
 }
 
 double rp_test_tick_weight(const struct rp_test *test, const struct rp_profile *profile)
@@ -198,7 +198,7 @@ static struct estimate by_spread(const struct rp_test *test, const struct rp_obs
 /* The variance of a count is the count. */
 static struct estimate by_sampling(const struct rp_test *test, const struct rp_observation *row)
 {
-	struct estimate estimate = { 0 };
+	struct estimate estimate = {};
 
 	for (enum rp_side side = RP_BASE; side < RP_SIDES; side++) {
 		estimate.mean[side] = rp_test_value(test, row, side);

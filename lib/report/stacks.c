@@ -3,7 +3,7 @@
 
 #include "stacks.h"
 
-_Static_assert(RP_SPECIAL_UNKNOWN == 0, "it is what a frame without a symbol gets");
+static_assert(RP_SPECIAL_UNKNOWN == 0, "it is what a frame without a symbol gets");
 
 static int allocate(struct rp_stacks *stacks, size_t frames, size_t samples, struct rp_error *err)
 {
@@ -47,13 +47,13 @@ static int resolve_bins(struct rp_stacks *stacks, const struct rp_subject *subje
 			struct rp_error *err)
 {
 	const struct rp_counts *counts = &subject->profile->counts;
-	struct rp_claim *claims = NULL;
+	struct rp_claim *claims = nullptr;
 	struct rp_summary summary;
 	int rc = -1;
 
 	stacks->positions = rp_alloc(counts->busy, sizeof(*stacks->positions), err);
 	if (!stacks->positions || allocate(stacks, counts->busy, counts->busy, err) ||
-	    rp_attribute(subject, &(struct rp_options){ 0 }, NULL, &summary, &claims, err))
+	    rp_attribute(subject, &(struct rp_options){}, nullptr, &summary, &claims, err))
 		goto out;
 	for (size_t row = 0; row < summary.rows; row++) {
 		const struct rp_claim *claim = &claims[row];
@@ -171,5 +171,5 @@ void rp_stacks_free(struct rp_stacks *stacks)
 	free(stacks->positions);
 	free(stacks->symbols);
 	free(stacks->samples);
-	*stacks = (struct rp_stacks){ 0 };
+	*stacks = (struct rp_stacks){};
 }

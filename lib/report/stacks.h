@@ -18,7 +18,7 @@ struct rp_resolved_sample {
 struct rp_stacks {
 	const struct rp_map *map;
 	const struct rp_profile *profile;
-	const struct rp_samples *table;	    /* NULL for a histogram */
+	const struct rp_samples *table;	    /* nullptr for a histogram */
 	uint64_t *positions;		    /* of a histogram's frames */
 	uint32_t *symbols;		    /* of the frames; the last one is RP_OTHER's */
 	struct rp_resolved_sample *samples; /* read them with rp_stacks_at() */
@@ -55,7 +55,7 @@ int rp_stacks_resolve(struct rp_stacks *stacks, const struct rp_subject *subject
 
 /*
  * Like rp_stacks_resolve(), but quicker. It takes either the sample table, whose frames then stay
- * unset, or for NULL the histogram, which has only the leaves.
+ * unset, or for nullptr the histogram, which has only the leaves.
  */
 int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject,
 		   const struct rp_samples *table, struct rp_error *err);
@@ -63,7 +63,7 @@ int rp_stacks_list(struct rp_stacks *stacks, const struct rp_subject *subject,
 /* Cuts the stack of each wait off at the function that it is charged to. */
 int rp_stacks_trim(struct rp_stacks *stacks, struct rp_error *err);
 
-/* Adds up the waits of each of so many rows: the groups, or for NULL the leaves' symbols. */
+/* Adds up the waits of each of so many rows: the groups, or for nullptr the leaves' symbols. */
 struct rp_waits *rp_stacks_count_waits(const struct rp_stacks *stacks, const uint32_t *groups,
 				       size_t rows, struct rp_error *err);
 

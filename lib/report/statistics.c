@@ -1,11 +1,11 @@
 /* How far a sampled share can be trusted. Written out so that nothing needs libm. */
 #include "statistics.h"
 
-#define SQRT_HALF_PI 1.2533141373155003
-#define NEGLIGIBLE 1e-16
+constexpr double SQRT_HALF_PI = 1.2533141373155003;
+constexpr double NEGLIGIBLE = 1e-16;
 
 /* Past this variance a hypergeometric distribution is as good as normal, and slow to add up. */
-#define NORMAL_VARIANCE 1000.0
+constexpr double NORMAL_VARIANCE = 1000.0;
 
 /* Newton's method, from above, until it stops falling. */
 double rp_square_root(double x)

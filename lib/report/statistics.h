@@ -4,7 +4,7 @@
 
 #include "lib/base/base.h"
 
-#define RP_Z_95 1.959963984540054
+constexpr double RP_Z_95 = 1.959963984540054;
 
 double rp_square_root(double x);
 

@@ -4,7 +4,7 @@
 #include "address-space.h"
 #include "lib/map/compose.h"
 
-#define POINTER sizeof(struct rp_region *)
+constexpr size_t POINTER = sizeof(struct rp_region *);
 
 static void free_region(struct rp_region *region)
 {
@@ -67,7 +67,7 @@ static size_t make_way(struct rp_address_space *space, const struct rp_region *n
 int rp_space_add(struct rp_address_space *space, const struct rp_map *map, struct rp_map *own,
 		 uint64_t since, struct rp_error *err)
 {
-	struct rp_region *region = NULL, **items;
+	struct rp_region *region = nullptr, **items;
 	size_t index;
 
 	if (rp_buffer_reserve(&space->present, POINTER, err) == 0)
@@ -107,8 +107,8 @@ int rp_space_add_generated(struct rp_address_space *space, const char *module,
 		.address = symbol->address,
 		.size = symbol->size,
 	};
-	struct rp_composer composer = { 0 };
-	struct rp_map *map = NULL;
+	struct rp_composer composer = {};
+	struct rp_map *map = nullptr;
 
 	if (!found.length || symbol->address + symbol->size <= symbol->address)
 		return 0;
@@ -173,7 +173,7 @@ static struct rp_region *only_candidate(const struct rp_address_space *space, ui
 					uint64_t time)
 {
 	const size_t index = first_above(space, address);
-	struct rp_region *found = NULL;
+	struct rp_region *found = nullptr;
 
 	if (index < rp_region_count(&space->present) &&
 	    may_hold(rp_region_at(&space->present, index), address, time))
@@ -182,7 +182,7 @@ static struct rp_region *only_candidate(const struct rp_address_space *space, ui
 		if (!may_hold(rp_region_at(&space->leaving, i), address, time))
 			continue;
 		if (found && !is_reload(found, rp_region_at(&space->leaving, i)))
-			return NULL;
+			return nullptr;
 		found = rp_region_at(&space->leaving, i);
 	}
 	return found;

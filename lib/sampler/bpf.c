@@ -4,7 +4,7 @@
 
 #include "module-tracker.h"
 
-#define MOST_FUNCTIONS 256 /* in one program, by the kernel's rule */
+constexpr int MOST_FUNCTIONS = 256; /* in one program, by the kernel's rule */
 
 /* The commands of bpf(2), and the beginnings of their arguments. */
 enum {
@@ -30,8 +30,8 @@ struct program_info {
 
 static int add_program(struct rp_table *table, uint32_t id, struct rp_error *err)
 {
-	uint64_t addresses[MOST_FUNCTIONS] = { 0 };
-	uint32_t sizes[MOST_FUNCTIONS] = { 0 };
+	uint64_t addresses[MOST_FUNCTIONS] = {};
+	uint32_t sizes[MOST_FUNCTIONS] = {};
 	struct program_info info = { .address_count = MOST_FUNCTIONS,
 				     .size_count = MOST_FUNCTIONS,
 				     .addresses = (uintptr_t)addresses,
@@ -52,7 +52,7 @@ static int add_program(struct rp_table *table, uint32_t id, struct rp_error *err
 
 int rp_bpf_sizes(struct rp_table *sizes, struct rp_error *err)
 {
-	struct by_id walk = { 0 };
+	struct by_id walk = {};
 
 	for (; syscall(SYS_bpf, BPF_PROG_GET_NEXT_ID, &walk, sizeof(walk)) == 0;
 	     walk.id = walk.next_id)

@@ -6,8 +6,8 @@
 #include "cgroups.h"
 #include "procfs.h"
 
-#define ROOT_ID 1
-#define MOST_ADDED 8192
+constexpr int ROOT_ID = 1;
+constexpr int MOST_ADDED = 8192;
 #define CONTROLLER "perf_event"
 
 int rp_cgroups_add(struct rp_cgroups *cgroups, uint64_t id, const char *path, struct rp_error *err)
@@ -20,7 +20,7 @@ int rp_cgroups_add(struct rp_cgroups *cgroups, uint64_t id, const char *path, st
 /* Adds a cgroup and those below it. The path begins with the mount point, of `mount` bytes. */
 static int add_folders(struct rp_cgroups *cgroups, char *path, size_t mount, struct rp_error *err)
 {
-	struct rp_names pending = { 0 };
+	struct rp_names pending = {};
 	int rc = rp_names_put(&pending, "", 0, err) == RP_NONE ? -1 : 0;
 
 	for (uint32_t i = 0; !rc && i < rp_names_count(&pending); i++) {
@@ -34,7 +34,7 @@ static int add_folders(struct rp_cgroups *cgroups, char *path, size_t mount, str
 		rc = rp_cgroups_add(cgroups, st.st_ino, i ? path + mount : "/", err);
 
 		/* A folder with only two links has no folders in it. */
-		folder = st.st_nlink > 2 ? opendir(path) : NULL;
+		folder = st.st_nlink > 2 ? opendir(path) : nullptr;
 		if (!folder)
 			continue;
 		for (const struct dirent *entry; !rc && (entry = readdir(folder));) {
@@ -93,7 +93,7 @@ uint64_t rp_cgroup_of(const struct rp_cgroups *cgroups, uint32_t tid)
 	if (!rp_proc_read(tid, "cgroup", text + 1, sizeof(text) - 1))
 		return 0;
 	path = strstr(text, cgroups->is_version_1 ? CONTROLLER : "\n0::");
-	path = path ? strchr(path, '/') : NULL;
+	path = path ? strchr(path, '/') : nullptr;
 	if (!path)
 		return 0;
 	path[strcspn(path, "\n")] = '\0';

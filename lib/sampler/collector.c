@@ -3,13 +3,13 @@
 
 #include "collector.h"
 
-#define FIRST_SLICE_NS (10 * RP_NS_PER_MS)
+constexpr uint64_t FIRST_SLICE_NS = 10 * RP_NS_PER_MS;
 #define LIVE_NAME "the running kernel"
 
 /* The tids of what is no known thread. The kernel itself gives a reaped task the first. */
-#define REAPED_TID UINT32_MAX
-#define FOREIGN_TID (UINT32_MAX - 1)
-#define IDLE_TID 0
+constexpr uint32_t REAPED_TID = UINT32_MAX;
+constexpr uint32_t FOREIGN_TID = UINT32_MAX - 1;
+constexpr int IDLE_TID = 0;
 
 static int add_made_up(struct rp_collector *collector, const char *name, uint64_t address,
 		       struct rp_error *err)
@@ -358,14 +358,14 @@ struct rp_profile *rp_collector_take(struct rp_collector *collector, const struc
 
 	rp_space_restart(&collector->space);
 	collector->start = *end;
-	collector->counters = (struct rp_counters){ 0 };
+	collector->counters = (struct rp_counters){};
 	collector->slice_ns = FIRST_SLICE_NS;
 	collector->merged_size = 0;
 	collector->generation++;
 	return profile;
 fail:
 	rp_profile_free(profile);
-	return NULL;
+	return nullptr;
 }
 
 void rp_collector_free(struct rp_collector *collector)

@@ -8,7 +8,7 @@
 #include "threads.h"
 
 /* Past so many frames and rows together, a stack that is new is counted by its leaf alone. */
-#define RP_MOST_STACKS ((uint32_t)4 << 20)
+constexpr uint32_t RP_MOST_STACKS = 4 << 20;
 
 /* The addresses of the made-up functions. No code can be there. */
 enum {
@@ -17,7 +17,7 @@ enum {
 };
 
 /* The end of a gap in the switches, until the drain that has found it is over. */
-#define RP_GAP_IS_OPEN UINT64_MAX
+constexpr uint64_t RP_GAP_IS_OPEN = UINT64_MAX;
 
 /* What an interval counts beside its stacks. Most are numbers of samples. */
 struct rp_counters {
@@ -27,7 +27,7 @@ struct rp_counters {
 	uint64_t switches, lost_switches, wait_gap_ns;
 };
 
-#define RP_CACHED_FRAMES 4096
+constexpr int RP_CACHED_FRAMES = 4096;
 
 struct rp_cached_frame {
 	uint64_t hash; /* of its position and those of all its callers */

@@ -6,15 +6,15 @@
 #include "events.h"
 #include "procfs.h"
 
-#define DEFAULT_FREQUENCY 997 /* a prime, so that it is in step with no timer */
-#define HIGHEST_FREQUENCY 100000
-#define CYCLES_PER_TICK 2000003
-#define SHORT_PERIOD_NS 400000
+constexpr int DEFAULT_FREQUENCY = 997; /* a prime, so that it is in step with no timer */
+constexpr int HIGHEST_FREQUENCY = 100000;
+constexpr int CYCLES_PER_TICK = 2'000'003;
+constexpr int SHORT_PERIOD_NS = 400000;
 
-#define USUAL_RING ((uint32_t)256 << 10)
-#define LARGE_RING ((uint32_t)512 << 10) /* what any user may lock for each CPU */
-#define LARGEST_RING ((uint32_t)4 << 20)
-#define ALL_RINGS ((size_t)16 << 20) /* of one sort, if they are larger than LARGE_RING */
+constexpr uint32_t USUAL_RING = 256 << 10;
+constexpr uint32_t LARGE_RING = 512 << 10; /* what any user may lock for each CPU */
+constexpr uint32_t LARGEST_RING = 4 << 20;
+constexpr size_t ALL_RINGS = 16 << 20; /* of one sort, if they are larger than LARGE_RING */
 
 #define TRACEPOINT "/events/sched/sched_switch/"
 
@@ -105,7 +105,7 @@ int rp_describe_switches(struct rp_events *events, size_t *state_offset, size_t 
 			 struct rp_error *err)
 {
 	struct perf_attributes *attributes = &events->attributes;
-	char id[32], format[4096], *field = NULL;
+	char id[32], format[4096], *field = nullptr;
 
 	*attributes = common_attributes(events);
 	attributes->type = PERF_TYPE_SOFTWARE;
@@ -126,7 +126,7 @@ int rp_describe_switches(struct rp_events *events, size_t *state_offset, size_t 
 	if (!field)
 		return 0;
 	attributes->type = PERF_TYPE_TRACEPOINT;
-	attributes->config = strtoull(id, NULL, 10);
+	attributes->config = strtoull(id, nullptr, 10);
 
 	/* The kernel filters before it unwinds. 2 is blocked, 1 asleep, 4 and 8 stopped. */
 	events->filter = "prev_state & 2";

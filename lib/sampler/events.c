@@ -85,7 +85,7 @@ static int map_ring(const struct rp_events *events, struct rp_ring *ring)
 		if (fds[i] < 0)
 			continue;
 		if (first < 0) {
-			void *memory = mmap(NULL, page_size() + events->ring_size,
+			void *memory = mmap(nullptr, page_size() + events->ring_size,
 					    PROT_READ | PROT_WRITE, MAP_SHARED, fds[i], 0);
 
 			if (memory == MAP_FAILED)
@@ -110,10 +110,10 @@ static int map_ring(const struct rp_events *events, struct rp_ring *ring)
 
 static struct reading read_event(int fd)
 {
-	struct reading reading = { 0 };
+	struct reading reading = {};
 
 	if (fd < 0 || read(fd, &reading, sizeof(reading)) < 0)
-		return (struct reading){ 0 };
+		return (struct reading){};
 	return reading;
 }
 
@@ -123,7 +123,7 @@ static void close_cpu(struct rp_events *events, struct rp_ring *ring)
 
 	if (ring->control)
 		munmap(ring->control, page_size() + ring->size);
-	ring->control = NULL;
+	ring->control = nullptr;
 	for (size_t i = 0; i < events->thread_count; i++) {
 		if (fds[i] >= 0)
 			close(fds[i]);
@@ -154,7 +154,7 @@ static int open_all(struct rp_events *events, struct rp_error *err)
 		if (map_ring(events, ring))
 			return errno == EPERM && events->ring_size > page_size() ? 1
 										 : fail_ring(err);
-		any |= ring->control != NULL;
+		any |= ring->control != nullptr;
 	}
 	if (any)
 		return 0;
@@ -207,7 +207,7 @@ static bool is_dead(const struct rp_events *events, const struct rp_ring *ring)
 		return false;
 
 	/* The clock of the events can be so coarse that it moves only with the timer's tick. */
-	nanosleep(&(struct timespec){ .tv_nsec = 2 * (long)rp_timer_tick_ns() }, NULL);
+	nanosleep(&(struct timespec){ .tv_nsec = 2 * (long)rp_timer_tick_ns() }, nullptr);
 	return read_event(fd).time_enabled == before;
 }
 
@@ -226,7 +226,7 @@ int rp_events_reopen(struct rp_events *events, struct rp_error *err)
 			return -1;
 		if (map_ring(events, ring))
 			return fail_ring(err);
-		reopened += ring->control != NULL;
+		reopened += ring->control != nullptr;
 	}
 	return reopened;
 }
@@ -251,5 +251,5 @@ void rp_events_close(struct rp_events *events)
 	for (size_t i = 0; events->fds && i < events->cpu_count; i++)
 		close_cpu(events, &events->rings[i]);
 	free(events->fds);
-	events->fds = NULL;
+	events->fds = nullptr;
 }

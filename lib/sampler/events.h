@@ -4,12 +4,12 @@
 
 #include "ring.h"
 
-#define RP_ALL_THREADS (-1)
+constexpr int RP_ALL_THREADS = -1;
 
 /* One sort of event, opened on each CPU for each of some threads, with a ring for each CPU. */
 struct rp_events {
 	struct perf_attributes attributes;
-	const char *filter; /* of a tracepoint, or NULL */
+	const char *filter; /* of a tracepoint, or nullptr */
 	enum rp_scope scope;
 	int poll_fd; /* the epoll descriptor to wake when a ring fills, or -1 */
 	uint32_t ring_size;
@@ -44,7 +44,7 @@ uint64_t rp_events_period_ns(const struct rp_events *events);
 /* events.c */
 
 /* Opens all events and maps their rings. Returns RP_REFUSED if the kernel forbids them. */
-#define RP_REFUSED (-2)
+constexpr int RP_REFUSED = -2;
 int rp_events_open(struct rp_events *events, struct rp_error *err);
 
 /* Sets the period of one CPU's event, which also restarts it if it was throttled. */

@@ -5,8 +5,7 @@
 #include "lib/map/compose.h"
 
 /* The core and the regions that frames lie in, with an item in each array for each of them. */
-struct export
-{
+struct export {
 	struct rp_table positions; /* those of the frames, sorted */
 	uint32_t next;		   /* the first of them that no piece has yet */
 	struct rp_buffer *rows;
@@ -71,9 +70,9 @@ int rp_space_export(const struct rp_address_space *space, struct rp_samples *sam
 	for (size_t i = 0; i < export.count; i++)
 		export.moves[i].to = export.pieces[i].position;
 	*profile->samples = *samples;
-	*samples = (struct rp_samples){ 0 };
+	*samples = (struct rp_samples){};
 	rp_samples_move(profile->samples, (struct rp_moves){ export.moves, export.count });
-	rc = rp_profile_count(profile, (struct rp_moves){ 0 }, false, &profile->counts, err);
+	rc = rp_profile_count(profile, (struct rp_moves){}, false, &profile->counts, err);
 out:
 	for (size_t i = 0; export.rows && i <= regions; i++)
 		free(export.rows[i].data);

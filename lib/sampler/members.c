@@ -5,7 +5,7 @@
 
 #include "threads.h"
 
-#define HUNDREDTH_NS (10 * RP_NS_PER_MS)
+constexpr uint64_t HUNDREDTH_NS = 10 * RP_NS_PER_MS;
 
 /* Reads a process's stat, unless the process with this pid was forked after `alive_at`. */
 static bool read_same_process(uint32_t pid, uint64_t alive_at, uint64_t now,
@@ -117,7 +117,7 @@ static bool drop_reaped(struct rp_buffer *outsiders)
 static void add_up_members(struct rp_charges *charges, const struct rp_threads *threads,
 			   uint64_t now)
 {
-	charges->own = charges->with_children = (struct rp_times){ 0 };
+	charges->own = charges->with_children = (struct rp_times){};
 	charges->processes = 0;
 	for (uint32_t i = 0; threads->has_proc && i < rp_table_count(&threads->index); i++) {
 		const struct rp_thread *process = rp_thread_at(threads, i);

@@ -8,7 +8,7 @@
 #include "lib/load/machine.h"
 #include "module-tracker.h"
 
-#define NAME_SIZE sizeof(((struct rp_segment *)0)->module)
+constexpr size_t NAME_SIZE = sizeof(((struct rp_segment *)0)->module);
 
 /* Each module that comes or goes sends a uevent, so an equal count means no change. */
 static long count_uevents(const struct rp_module_tracker *tracker)
@@ -17,7 +17,7 @@ static long count_uevents(const struct rp_module_tracker *tracker)
 
 	if (pread(tracker->uevents_fd, text, sizeof(text) - 1, 0) <= 0)
 		return -1;
-	return strtol(text, NULL, 10);
+	return strtol(text, nullptr, 10);
 }
 
 /* Adds a line of /proc/modules to the list. */
@@ -33,10 +33,10 @@ static int add_line(struct rp_module_tracker *tracker, char *line, struct rp_err
 		FIELDS
 	};
 	char *fields[FIELDS], *rest, text[PATH_MAX];
-	struct stat folder = { 0 };
+	struct stat folder = {};
 
 	for (size_t i = 0; i < FIELDS; i++) {
-		fields[i] = strtok_r(i ? NULL : line, " ", &rest);
+		fields[i] = strtok_r(i ? nullptr : line, " ", &rest);
 		if (!fields[i])
 			return 0;
 	}
@@ -55,7 +55,7 @@ static int add_line(struct rp_module_tracker *tracker, char *line, struct rp_err
 
 static int list_modules(struct rp_module_tracker *tracker, struct rp_error *err)
 {
-	struct rp_buffer text = { 0 };
+	struct rp_buffer text = {};
 	struct rp_input input;
 	char path[PATH_MAX], *rest;
 	int rc;
@@ -68,8 +68,8 @@ static int list_modules(struct rp_module_tracker *tracker, struct rp_error *err)
 		return rp_error_is_final(err) ? 0 : -1;
 	rc = rp_input_read_all(&input, &text, RP_MAP_LIMIT, err);
 	rp_input_close(&input);
-	for (char *line = rc ? NULL : strtok_r(text.data, "\n", &rest); line && !rc;
-	     line = strtok_r(NULL, "\n", &rest))
+	for (char *line = rc ? nullptr : strtok_r(text.data, "\n", &rest); line && !rc;
+	     line = strtok_r(nullptr, "\n", &rest))
 		rc = add_line(tracker, line, err);
 	free(text.data);
 	return rc;
@@ -120,7 +120,7 @@ static void read_build_id(const struct rp_module_tracker *tracker, struct rp_seg
 int rp_tracker_adopt(const struct rp_module_tracker *tracker, struct rp_address_space *space,
 		     const struct rp_map *kallsyms, struct rp_error *err)
 {
-	struct rp_table sizes = { 0 };
+	struct rp_table sizes = {};
 	bool has_sizes = false;
 	int rc = 0;
 
@@ -131,11 +131,11 @@ int rp_tracker_adopt(const struct rp_module_tracker *tracker, struct rp_address_
 
 		if (strcmp(map->segments->module, "bpf") != 0) {
 			if (map->segments->kind == RP_SEGMENT_MODULE) {
-				if (!is_new(tracker, &(struct rp_names){ 0 }, map))
+				if (!is_new(tracker, &(struct rp_names){}, map))
 					continue;
 				read_build_id(tracker, map->segments);
 			}
-			rc = rp_space_add(space, map, NULL, 0, err);
+			rc = rp_space_add(space, map, nullptr, 0, err);
 			continue;
 		}
 
@@ -172,7 +172,7 @@ static int add_new(const struct rp_module_tracker *tracker, const struct rp_name
 
 		if (!is_new(tracker, before, module))
 			continue;
-		kallsyms->modules[i] = NULL;
+		kallsyms->modules[i] = nullptr;
 		read_build_id(tracker, module->segments);
 		rc = rp_space_add(space, module, module, tracker->time, err);
 	}
@@ -191,7 +191,7 @@ int rp_tracker_update(struct rp_module_tracker *tracker, struct rp_address_space
 		tracker->time = now;
 		return 0;
 	}
-	tracker->modules = (struct rp_names){ 0 };
+	tracker->modules = (struct rp_names){};
 	rc = list_modules(tracker, err);
 	for (uint32_t i = 0; !rc && i < rp_names_count(&before); i++) {
 		const char *key = rp_names_at(&before, i);

@@ -48,17 +48,16 @@ enum {
 };
 
 /* In a callchain, the highest values are markers: they say whose the next addresses are. */
-#define PERF_FIRST_MARKER ((uint64_t)-4095)
-#define PERF_MARKER_KERNEL ((uint64_t)-128)
+constexpr uint64_t PERF_FIRST_MARKER = (uint64_t)-4095;
+constexpr uint64_t PERF_MARKER_KERNEL = (uint64_t)-128;
 
 struct perf_attributes {
 	uint32_t type, size;
 	uint64_t config, period, sample_type, read_format;
 	uint64_t disabled : 1, inherit : 1, : 2, exclude_user : 1, : 1, exclude_hv : 1,
-		exclude_idle : 1, : 1, comm : 1, : 2, enable_on_exec : 1, task : 1,
-		watermark : 1, : 3, sample_id_all : 1, : 1, exclude_guest : 1, : 1,
-		exclude_callchain_user : 1, : 2, use_clockid : 1, context_switch : 1, : 2,
-		ksymbol : 1, : 2, cgroup : 1, : 31;
+		exclude_idle : 1, : 1, comm : 1, : 2, enable_on_exec : 1, task : 1, watermark : 1,
+		: 3, sample_id_all : 1, : 1, exclude_guest : 1, : 1, exclude_callchain_user : 1,
+		: 2, use_clockid : 1, context_switch : 1, : 2, ksymbol : 1, : 2, cgroup : 1, : 31;
 	uint32_t wakeup_watermark;
 	uint32_t unused[10];
 	int32_t clockid;

@@ -6,8 +6,8 @@
 #include "events.h"
 #include "lib/load/machine.h"
 
-#define NO_SETTING LONG_MAX
-#define DEBIAN_LEVEL 3
+constexpr long NO_SETTING = LONG_MAX;
+constexpr int DEBIAN_LEVEL = 3;
 #define IN_A_CONTAINER \
 	"in a container, run on the host, or give the container CAP_SYS_ADMIN and CAP_SYSLOG"
 

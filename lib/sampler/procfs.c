@@ -19,7 +19,7 @@ static int each_number(const char *path, rp_visit_id *visit, void *user, struct 
 		return errno == ENOMEM || errno == EMFILE ? rp_fail_errno(err, path) : 0;
 	for (const struct dirent *entry; !rc && (entry = readdir(folder));)
 		if (rp_is_digit(entry->d_name[0]))
-			rc = visit(user, (uint32_t)strtoul(entry->d_name, NULL, 10), err);
+			rc = visit(user, (uint32_t)strtoul(entry->d_name, nullptr, 10), err);
 	closedir(folder);
 	return rc;
 }
@@ -42,7 +42,7 @@ bool rp_proc_is_ours(void)
 	char self[24] = "";
 
 	return readlink("/proc/self", self, sizeof(self) - 1) > 0 &&
-	       strtol(self, NULL, 10) == getpid();
+	       strtol(self, nullptr, 10) == getpid();
 }
 
 bool rp_proc_read(uint32_t tid, const char *file, char *text, size_t size)
@@ -104,9 +104,9 @@ uint32_t rp_proc_pid_of(uint32_t tid)
 {
 	char text[512];
 	const char *line =
-		rp_proc_read(tid, "status", text, sizeof(text)) ? strstr(text, "\nTgid:") : NULL;
+		rp_proc_read(tid, "status", text, sizeof(text)) ? strstr(text, "\nTgid:") : nullptr;
 
-	return line ? (uint32_t)strtoul(line + strlen("\nTgid:"), NULL, 10) : 0;
+	return line ? (uint32_t)strtoul(line + strlen("\nTgid:"), nullptr, 10) : 0;
 }
 
 /* getmntent() would bring all of scanf() into a static build. */
@@ -120,7 +120,7 @@ bool rp_find_mount(const char *type, const char *option, char *path)
 		FIELDS
 	};
 	FILE *mounts = fopen("/proc/self/mounts", "re");
-	char *line = NULL, *fields[FIELDS], *rest;
+	char *line = nullptr, *fields[FIELDS], *rest;
 	size_t size = 0;
 	bool found = false;
 
@@ -128,7 +128,7 @@ bool rp_find_mount(const char *type, const char *option, char *path)
 		return false;
 	while (!found && getline(&line, &size, mounts) > 0) {
 		for (size_t i = 0; i < FIELDS; i++)
-			fields[i] = strtok_r(i ? NULL : line, " ", &rest);
+			fields[i] = strtok_r(i ? nullptr : line, " ", &rest);
 
 		/* A folder with a blank in its name has an escape there, and is passed over. */
 		found = fields[OPTIONS] && strcmp(fields[TYPE], type) == 0 &&
@@ -157,5 +157,5 @@ uint64_t rp_proc_clock_offset(void)
 
 	/* A negative offset wraps, and so does the subtraction that uses it. */
 	seconds = (uint64_t)strtoll(rest, &rest, 10);
-	return seconds * RP_NS_PER_SECOND + strtoull(rest, NULL, 10);
+	return seconds * RP_NS_PER_SECOND + strtoull(rest, nullptr, 10);
 }

@@ -4,7 +4,7 @@
 
 #include "lib/load/machine.h"
 
-#define RP_TASK_NAME_SIZE 64 /* a kernel thread's name can be longer than 15 bytes */
+constexpr int RP_TASK_NAME_SIZE = 64; /* a kernel thread's name can be longer than 15 bytes */
 
 /* The fields of a stat file that the sampler uses. */
 struct rp_proc_stat {

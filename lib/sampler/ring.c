@@ -4,9 +4,9 @@
  */
 #include "ring.h"
 
-#define WORD sizeof(uint64_t)
-#define LARGEST_SAMPLE 1280 /* with 127 frames, the usual limit */
-#define READ_AHEAD 2048
+constexpr size_t WORD = sizeof(uint64_t);
+constexpr int LARGEST_SAMPLE = 1280; /* with 127 frames, the usual limit */
+constexpr int READ_AHEAD = 2048;
 
 /* A record can run over the end of the ring, and go on at its start. */
 static void copy_out(void *to, const struct rp_ring *ring, size_t offset, size_t size)

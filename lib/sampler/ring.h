@@ -6,7 +6,7 @@
 #include "perf.h"
 
 struct rp_ring {
-	struct perf_control *control; /* NULL if the CPU has no ring */
+	struct perf_control *control; /* nullptr if the CPU has no ring */
 	const uint8_t *data;
 	uint32_t size; /* a power of two */
 	uint32_t cpu;

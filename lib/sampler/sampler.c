@@ -15,17 +15,18 @@
 #include "lib/load/source.h"
 #include "module-tracker.h"
 
-#define FIRST_PID_NAMESPACE 0xeffffffc /* its inode, which is the same in every kernel */
-#define USUAL_DEPTH 127		       /* of a callchain at the most; Linux 4.7 made it a setting */
-#define PAUSED_PERIOD 2000000000       /* fits any counter */
+constexpr uint32_t FIRST_PID_NAMESPACE =
+	0xeffffffc;		 /* its inode, which is the same in every kernel */
+constexpr int USUAL_DEPTH = 127; /* of a callchain at the most; Linux 4.7 made it a setting */
+constexpr int PAUSED_PERIOD = 2'000'000'000; /* fits any counter */
 
 /* A ring is drained before samples of this size have filled half of it. */
-#define LARGE_SAMPLE 512
-#define SHORTEST_DRAIN_NS RP_NS_PER_MS
-#define LONGEST_DRAIN_NS (100 * RP_NS_PER_MS)
+constexpr int LARGE_SAMPLE = 512;
+constexpr uint64_t SHORTEST_DRAIN_NS = RP_NS_PER_MS;
+constexpr uint64_t LONGEST_DRAIN_NS = 100 * RP_NS_PER_MS;
 
 /* An idle CPU's event is restarted within this part of the time that it takes to be throttled. */
-#define THROTTLED_PART 16
+constexpr int THROTTLED_PART = 16;
 
 struct sampler {
 	struct rp_source source;
@@ -50,14 +51,14 @@ static uint64_t read_clock(const struct sampler *sampler)
 
 static int set_timer(struct sampler *sampler, uint64_t ns, struct rp_error *err)
 {
-	struct timespec period = { 0 };
+	struct timespec period = {};
 
 	ns = rp_min(rp_max(ns, SHORTEST_DRAIN_NS), LONGEST_DRAIN_NS);
 	if (sampler->drain_ns && ns >= sampler->drain_ns)
 		return 0;
 	sampler->drain_ns = ns;
 	period.tv_nsec = (long)ns;
-	if (timerfd_settime(sampler->timer, 0, &(struct itimerspec){ period, period }, NULL))
+	if (timerfd_settime(sampler->timer, 0, &(struct itimerspec){ period, period }, nullptr))
 		return rp_fail_errno(err, "the sampler's timer");
 	return 0;
 }
@@ -178,7 +179,7 @@ static struct rp_profile *take(struct rp_source *source, struct rp_error *err)
 	if (collector->origin.method == RP_METHOD_PER_TASK)
 		end.counted = ticks.value;
 	if (drain_until(sampler, end.time, err))
-		return NULL;
+		return nullptr;
 	if (rp_events_are_per_cpu(&sampler->ticks))
 		collector->origin.cpus = sampler->sampled.count;
 	memset(&sampler->sampled, 0, sizeof(sampler->sampled));
@@ -225,7 +226,7 @@ static int replace_core(struct rp_source *source, const struct rp_source_options
 	}
 	map->modules = kallsyms->modules;
 	map->module_count = kallsyms->module_count;
-	kallsyms->modules = NULL;
+	kallsyms->modules = nullptr;
 	kallsyms->module_count = 0;
 	rp_map_free(kallsyms);
 	source->map = map;

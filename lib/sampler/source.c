@@ -8,7 +8,7 @@ struct rp_source *rp_source_open(const struct rp_source_options *options, struct
 {
 	const char *command = options->command ? options->command : "";
 	const char *slash = strrchr(command, '/');
-	struct rp_source *source = NULL;
+	struct rp_source *source = nullptr;
 	int rc;
 
 	if (options->kind == RP_SOURCE_SAMPLER)
@@ -19,7 +19,7 @@ struct rp_source *rp_source_open(const struct rp_source_options *options, struct
 	/* What has happened while the symbols were read is no part of the first interval. */
 	if (rc || rp_source_restart(source, err)) {
 		rp_source_free(source);
-		return NULL;
+		return nullptr;
 	}
 	snprintf(source->command, sizeof(source->command), "%s", slash ? slash + 1 : command);
 	return source;

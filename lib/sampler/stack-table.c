@@ -4,11 +4,11 @@
 
 #include "collector.h"
 
-#define NAMES_BETWEEN_MERGES 2048
+constexpr int NAMES_BETWEEN_MERGES = 2048;
 
 /* Reading so many bytes in a row costs less than the cache misses of one stack. */
-#define WARMED_PER_STACK 1024
-#define MOST_WARMED ((size_t)4 << 20)
+constexpr int WARMED_PER_STACK = 1024;
+constexpr size_t MOST_WARMED = 4 << 20;
 
 /*
  * A call that never returns can end its function, so a return address counts as the byte before

@@ -3,7 +3,7 @@
 
 #include "collector.h"
 
-#define STACK_TEXT_SIZE 8192
+constexpr int STACK_TEXT_SIZE = 8192;
 
 /* A line of a stack file: "[<0>] NAME+0xOFFSET/0xSIZE [MODULE]". */
 struct line {
@@ -35,7 +35,7 @@ static int add_line(struct search *search, const char *text, struct rp_error *er
 		 module ? (int)strcspn(module + 1, " ]") + 1 : 0, module ? module : "");
 	if (rest) {
 		line.offset = strtoull(rest + 1, &rest, 16);
-		line.size = strtoull(rest + (*rest == '/'), NULL, 16);
+		line.size = strtoull(rest + (*rest == '/'), nullptr, 16);
 	}
 	line.function = rp_names_put(&search->functions, key, strlen(key), err);
 	if (line.function == RP_NONE)
@@ -71,7 +71,7 @@ static int add_thread(void *user, uint32_t tid, struct rp_error *err)
 	    !rp_proc_read(tid, "wchan", text, sizeof(text)))
 		*text = '\0';
 	for (const char *line = strtok_r(text, "\n", &rest); line;
-	     line = strtok_r(NULL, "\n", &rest))
+	     line = strtok_r(nullptr, "\n", &rest))
 		if (add_line(search, line, err))
 			return -1;
 	return rp_buffer_append(&search->lines, &(struct line){ .function = RP_NONE },

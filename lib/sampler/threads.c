@@ -3,8 +3,8 @@
 
 #include "threads.h"
 
-#define WORTH_SWEEPING 1024
-#define SWEEPS_KEPT 2
+constexpr int WORTH_SWEEPING = 1024;
+constexpr int SWEEPS_KEPT = 2;
 #define WORKER "kworker/"
 
 struct rp_thread *rp_thread_new(struct rp_threads *threads, uint32_t pid, uint32_t tid,
@@ -16,10 +16,10 @@ struct rp_thread *rp_thread_new(struct rp_threads *threads, uint32_t pid, uint32
 		free(thread->wait.addresses);
 	} else {
 		if (rp_table_reserve(&threads->index, 1, err))
-			return NULL;
+			return nullptr;
 		thread = rp_buffer_push(&threads->items, sizeof(*thread), err);
 		if (!thread)
-			return NULL;
+			return nullptr;
 		rp_table_put(&threads->index, tid);
 	}
 	*thread = (struct rp_thread){ .tid = tid, .pid = pid, .name = RP_UNKNOWN };
@@ -37,7 +37,7 @@ static struct rp_thread *get_one(struct rp_threads *threads, uint32_t pid, uint3
 	else if (!thread->doubtful)
 		return thread;
 	if (!thread)
-		return NULL;
+		return nullptr;
 	thread->doubtful = false;
 	if (!threads->has_proc || !rp_proc_read(tid, "comm", name, sizeof(name)) || !*name)
 		return thread;
@@ -54,7 +54,7 @@ struct rp_thread *rp_thread_get(struct rp_threads *threads, uint32_t pid, uint32
 				struct rp_error *err)
 {
 	if (pid != tid && !get_one(threads, pid, pid, err))
-		return NULL;
+		return nullptr;
 	return get_one(threads, pid, tid, err);
 }
 
@@ -75,7 +75,7 @@ void rp_threads_doubt(struct rp_threads *threads)
 int rp_threads_sweep(struct rp_threads *threads, struct rp_error *err)
 {
 	const uint32_t count = rp_table_count(&threads->index);
-	struct rp_table index = { 0 };
+	struct rp_table index = {};
 	uint32_t kept = 0;
 
 	threads->sweeps++;

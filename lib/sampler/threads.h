@@ -50,12 +50,12 @@ struct rp_threads {
 	uint32_t sweeps, ended;
 };
 
-/* Returns the thread, or NULL if it is not known. */
+/* Returns the thread, or nullptr if it is not known. */
 static inline struct rp_thread *rp_thread_find(const struct rp_threads *threads, uint32_t tid)
 {
 	const uint32_t index = rp_table_find(&threads->index, tid);
 
-	return index == RP_NONE ? NULL : (struct rp_thread *)threads->items.data + index;
+	return index == RP_NONE ? nullptr : (struct rp_thread *)threads->items.data + index;
 }
 
 static inline struct rp_thread *rp_thread_at(const struct rp_threads *threads, uint32_t index)

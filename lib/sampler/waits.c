@@ -7,7 +7,7 @@
 
 #include "collector.h"
 
-#define UNINTERRUPTIBLE 2 /* a bit of the tracepoint's prev_state */
+constexpr int UNINTERRUPTIBLE = 2; /* a bit of the tracepoint's prev_state */
 
 void rp_waits_begin(struct rp_collector *collector)
 {
@@ -21,9 +21,8 @@ static int add_wait(struct rp_collector *collector, struct rp_thread *thread, ui
 {
 	struct rp_open_wait *wait = &thread->wait;
 	const uint64_t start = collector->start.time, from = rp_max(wait->since, start);
-	struct rp_labels labels = {
-		.of = { [RP_LABEL_CPU] = wait->cpu, [RP_LABEL_STATE] = wait->state }
-	};
+	struct rp_labels labels = { .of = { [RP_LABEL_CPU] = wait->cpu,
+					    [RP_LABEL_STATE] = wait->state } };
 	uint32_t frame;
 
 	if (time <= from)

@@ -12,7 +12,7 @@
 #include "lib/load/machine.h"
 #include "lib/load/source.h"
 
-#define DRAIN_EVERY_NS 10000000
+constexpr int DRAIN_EVERY_NS = 10'000'000;
 
 struct fake {
 	struct rp_source source;
@@ -70,7 +70,7 @@ int rp_sampler_open(struct rp_source **source, const struct rp_source_options *o
 	fake->source = (struct rp_source){ .drain = drain, .take = take, .clear = clear };
 	*source = &fake->source;
 	fake->source.fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-	timerfd_settime(fake->source.fd, 0, &(struct itimerspec){ period, period }, NULL);
+	timerfd_settime(fake->source.fd, 0, &(struct itimerspec){ period, period }, nullptr);
 	fake->capture = rp_profile_open(path, options->map, options->flags, &fake->source.map, err);
 	return fake->capture ? 0 : -1;
 }

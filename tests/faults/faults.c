@@ -1,10 +1,10 @@
 /* The count of calls. It has to be global, since the calls have nowhere to pass it. */
 #include "faults.h"
 
-#define NO_FAULT_LEFT 77
-#define LEAKED_DESCRIPTOR 78
-#define DESCRIPTORS 64
-#define READS_THAT_COUNT 8
+constexpr int NO_FAULT_LEFT = 77;
+constexpr int LEAKED_DESCRIPTOR = 78;
+constexpr int DESCRIPTORS = 64;
+constexpr int READS_THAT_COUNT = 8;
 
 static long calls_left, reads_in_a_row;
 static int open_at_start;
@@ -18,15 +18,15 @@ static int count_descriptors(void)
 	return count;
 }
 
-__attribute__((constructor)) static void start(void)
+[[gnu::constructor]] static void start(void)
 {
 	const char *position = getenv("FAIL_AT");
 
-	calls_left = position ? strtol(position, NULL, 10) : 0;
+	calls_left = position ? strtol(position, nullptr, 10) : 0;
 	open_at_start = count_descriptors();
 }
 
-__attribute__((destructor)) static void finish(void)
+[[gnu::destructor]] static void finish(void)
 {
 	if (count_descriptors() != open_at_start)
 		_exit(LEAKED_DESCRIPTOR);

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,14 +25,14 @@ bool fault(int errnum);
 /* The same for a read. kallsyms takes a thousand in a row, of which only the first few count. */
 bool read_fault(void);
 
-#define malloc(...) (fault(ENOMEM) ? NULL : malloc(__VA_ARGS__))
-#define calloc(...) (fault(ENOMEM) ? NULL : calloc(__VA_ARGS__))
-#define realloc(...) (fault(ENOMEM) ? NULL : realloc(__VA_ARGS__))
-#define aligned_alloc(...) (fault(ENOMEM) ? NULL : aligned_alloc(__VA_ARGS__))
-#define strdup(...) (fault(ENOMEM) ? NULL : strdup(__VA_ARGS__))
-#define fdopen(...) (fault(ENOMEM) ? NULL : fdopen(__VA_ARGS__))
-#define open_memstream(...) (fault(ENOMEM) ? NULL : open_memstream(__VA_ARGS__))
-#define opendir(...) (fault(EMFILE) ? NULL : opendir(__VA_ARGS__))
+#define malloc(...) (fault(ENOMEM) ? nullptr : malloc(__VA_ARGS__))
+#define calloc(...) (fault(ENOMEM) ? nullptr : calloc(__VA_ARGS__))
+#define realloc(...) (fault(ENOMEM) ? nullptr : realloc(__VA_ARGS__))
+#define aligned_alloc(...) (fault(ENOMEM) ? nullptr : aligned_alloc(__VA_ARGS__))
+#define strdup(...) (fault(ENOMEM) ? nullptr : strdup(__VA_ARGS__))
+#define fdopen(...) (fault(ENOMEM) ? nullptr : fdopen(__VA_ARGS__))
+#define open_memstream(...) (fault(ENOMEM) ? nullptr : open_memstream(__VA_ARGS__))
+#define opendir(...) (fault(EMFILE) ? nullptr : opendir(__VA_ARGS__))
 #define mmap(...) (fault(ENOMEM) ? MAP_FAILED : mmap(__VA_ARGS__))
 #define mkostemp(...) (fault(EMFILE) ? -1 : mkostemp(__VA_ARGS__))
 #define syscall(...) (fault(EMFILE) ? -1 : syscall(__VA_ARGS__))

@@ -12,9 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		rp_profile_free(profile);
 		return 0;
 	}
-	fuzz_reports(NULL, profile);
+	fuzz_reports(nullptr, profile);
 	if (rp_profile_show_waits(profile, true, &err) == 0)
-		fuzz_reports(NULL, profile);
+		fuzz_reports(nullptr, profile);
 	fuzz_groups(profile);
 	if (rp_profile_show_waits(profile, false, &err))
 		abort();

@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	for (unsigned int flags = 0; flags <= (RP_NATIVE | RP_FORCE); flags++) {
 		struct rp_profile *profile = profile_from(data, size, map, flags, &err);
-		struct rp_profile *twice = profile ? rp_profile_sum(profile, profile, &err) : NULL;
+		struct rp_profile *twice =
+			profile ? rp_profile_sum(profile, profile, &err) : nullptr;
 
 		if (twice)
 			fuzz_reports(map, twice);

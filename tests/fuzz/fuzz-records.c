@@ -5,7 +5,7 @@
 #include "lib/sampler/collector.h"
 #include "tests/unit/rings.h"
 
-#define RING_SIZE 8192
+constexpr int RING_SIZE = 8192;
 
 static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *map)
 {
@@ -25,7 +25,7 @@ static struct rp_profile *collect(struct rp_rings *rings, const struct rp_map *m
 	collector->state_size = sizeof(uint32_t);
 	rp_waits_begin(collector);
 	collector->wait_gap_to = 0;
-	if (rp_space_add(&collector->space, map->modules[0], NULL, 0, &err) ||
+	if (rp_space_add(&collector->space, map->modules[0], nullptr, 0, &err) ||
 	    rp_rings_read(rings, end.time, rp_collect, collector, &err) ||
 	    rp_threads_sweep(&collector->threads, &err))
 		abort();
@@ -50,11 +50,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	rings->items[1].has_raw = size & 1;
 	rings->items[0].has_cgroup = rings->items[1].has_cgroup = size & 2;
 	profile = collect(rings, map);
-	fuzz_reports(NULL, profile);
+	fuzz_reports(nullptr, profile);
 	fuzz_saving(profile);
 	if (rp_profile_show_waits(profile, true, &err))
 		abort();
-	fuzz_reports(NULL, profile);
+	fuzz_reports(nullptr, profile);
 	fuzz_groups(profile);
 	rp_profile_free(profile);
 	rp_map_free(map);

@@ -5,11 +5,10 @@
 #include "fuzz.h"
 #include "lib/map/map.h"
 
-#define MOST_BINS 64
+constexpr int MOST_BINS = 64;
 
-static int count_primary(void *sum, const struct rp_row *row, const struct rp_bin *bin)
+static int count_primary(void *sum, const struct rp_row *, const struct rp_bin *bin)
 {
-	(void)row;
 	*(uint64_t *)sum += bin->primary ? bin->ticks : 0;
 	return 0;
 }
@@ -67,9 +66,9 @@ void fuzz_reports(const struct rp_map *map, const struct rp_profile *profile)
 					       .bins = map ? RP_BINS_ALL : RP_BINS_BUSY };
 	struct rp_error err;
 	struct rp_report *reports[] = {
-		must(rp_report_new(map, profile, NULL, &err), &err),
+		must(rp_report_new(map, profile, nullptr, &err), &err),
 		must(rp_report_new(map, profile, &everything, &err), &err),
-		must(rp_report_diff(map, profile, map, profile, NULL, &err), &err),
+		must(rp_report_diff(map, profile, map, profile, nullptr, &err), &err),
 	};
 	uint64_t primary = 0;
 
@@ -89,10 +88,10 @@ void fuzz_groups(const struct rp_profile *profile)
 
 	for (enum rp_by by = RP_BY_TASK; rp_by_name(by); by++) {
 		struct rp_report *report =
-			rp_report_new(NULL, profile, &(struct rp_options){ .by = by }, &err);
+			rp_report_new(nullptr, profile, &(struct rp_options){ .by = by }, &err);
 
 		if (report)
-			show(&table_format, report, &(struct style){ 0 });
+			show(&table_format, report, &(struct style){});
 		rp_report_free(report);
 	}
 	rp_profile_free(rp_profile_select_group(profile, RP_BY_TASK, "dd", &err));
@@ -100,9 +99,9 @@ void fuzz_groups(const struct rp_profile *profile)
 
 void fuzz_saving(const struct rp_profile *profile)
 {
-	const struct text text = capture_text(profile, NULL);
+	const struct text text = capture_text(profile, nullptr);
 	struct rp_error err;
-	struct rp_profile *back = must(profile_from(text.bytes, text.size, NULL, 0, &err), &err);
+	struct rp_profile *back = must(profile_from(text.bytes, text.size, nullptr, 0, &err), &err);
 
 	if (rp_profile_histogram(back).sum != rp_profile_histogram(profile).sum)
 		abort();

@@ -24,8 +24,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define BLOCK (64 << 10)
-#define INSTRUCTIONS 2000
+constexpr int BLOCK = 64 << 10;
+constexpr int INSTRUCTIONS = 2000;
 
 static double now(void)
 {
@@ -62,7 +62,7 @@ static void hash(double end)
 	const int listener = must(socket(AF_ALG, SOCK_SEQPACKET, 0), "AF_ALG");
 
 	must(bind(listener, (const struct sockaddr *)&algorithm, sizeof(algorithm)), "wp512");
-	write_until(must(accept(listener, NULL, NULL), "accept"), BLOCK, end);
+	write_until(must(accept(listener, nullptr, nullptr), "accept"), BLOCK, end);
 }
 
 static void files(double end)
@@ -92,22 +92,22 @@ static void pour(int from, int to, size_t size, double end)
 	}
 	write_until(to, size, end);
 	close(to);
-	wait(NULL);
+	wait(nullptr);
 }
 
 static void tcp(double end)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET,
 				       .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-	const int listener = socket(AF_INET, SOCK_STREAM, 0),
-		  client = socket(AF_INET, SOCK_STREAM, 0);
+	const int listener = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+	const int client = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
 	socklen_t size = sizeof(address);
 
 	must(bind(listener, (struct sockaddr *)&address, size), "bind");
 	must(listen(listener, 1), "listen");
 	must(getsockname(listener, (struct sockaddr *)&address, &size), "getsockname");
 	must(connect(client, (struct sockaddr *)&address, size), "connect");
-	pour(must(accept(listener, NULL, NULL), "accept"), client, 1024, end);
+	pour(must(accept(listener, nullptr, nullptr), "accept"), client, 1024, end);
 }
 
 static void through_pipe(double end)
@@ -123,7 +123,7 @@ static void fork_storm(double end)
 	while (now() < end) {
 		if (must(fork(), "fork") == 0)
 			_exit(EXIT_SUCCESS);
-		wait(NULL);
+		wait(nullptr);
 	}
 }
 
@@ -142,7 +142,7 @@ static void bpf(double end)
 	load.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
 	load.insns = (uintptr_t)code;
 	load.insn_cnt = INSTRUCTIONS;
-	load.license = (uintptr_t) "GPL";
+	load.license = (uintptr_t)"GPL";
 	snprintf(load.prog_name, sizeof(load.prog_name), "spinner");
 	run.test.prog_fd =
 		(uint32_t)must(syscall(SYS_bpf, BPF_PROG_LOAD, &load, sizeof(load)), "bpf");
@@ -194,15 +194,15 @@ static void *draw_random_bytes(void *end)
 	prctl(PR_SET_NAME, "second thread");
 	while (now() < *(const double *)end)
 		must(syscall(SYS_getrandom, block, sizeof(block), 0), "getrandom");
-	return NULL;
+	return nullptr;
 }
 
 static void threads(double end)
 {
 	pthread_t thread;
 
-	if (pthread_create(&thread, NULL, draw_random_bytes, &end) == 0)
-		pthread_join(thread, NULL);
+	if (pthread_create(&thread, nullptr, draw_random_bytes, &end) == 0)
+		pthread_join(thread, nullptr);
 }
 
 int main(int argc, char **argv)
@@ -221,7 +221,7 @@ int main(int argc, char **argv)
 	for (size_t i = 0; argc == 3 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
 		if (strcmp(argv[1], kinds[i].name) == 0) {
 			prctl(PR_SET_NAME, kinds[i].name);
-			kinds[i].run(now() + strtod(argv[2], NULL));
+			kinds[i].run(now() + strtod(argv[2], nullptr));
 			return EXIT_SUCCESS;
 		}
 	}

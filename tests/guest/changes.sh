@@ -75,7 +75,7 @@ refuses 'a frequency above the limit' 'perf_event_max_sample_rate is 250' --freq
 echo 1000 >/proc/sys/kernel/perf_event_max_sample_rate
 taskset 1 readprofile --save idle --run sh -c 'for i in 1 2; do sleep 2; grep LOC: /proc/interrupts; done >timers'
 holds 'an event that is throttled on an idle CPU does not stay off' \
-	awk '{ count = $3 - count } END { exit count < 400 }' timers
+	test "$(awk '{ count = $3 - count } END { print count }' timers)" -ge 400
 echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
 
 matches 'throttled samples are counted' \

@@ -17,9 +17,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#define THREADS 4
-#define PAGE 4096
-#define MAPPING (1 << 20)
+constexpr int THREADS = 4;
+constexpr int PAGE = 4096;
+constexpr int MAPPING = 1 << 20;
 
 struct work {
 	double amount, end;
@@ -47,21 +47,22 @@ static void *commit(void *user)
 	static const char page[PAGE];
 	const int fd = open("journal", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 
+	check(fd);
 	while (now() < ((const struct work *)user)->end) {
 		check(write(fd, page, sizeof(page)));
 		check(fsync(fd));
 	}
 	close(fd);
-	return NULL;
+	return nullptr;
 }
 
 static void *map_and_touch(void *user)
 {
 	while (now() < ((const struct work *)user)->end)
-		check(munmap(mmap(NULL, MAPPING, PROT_READ | PROT_WRITE,
+		check(munmap(mmap(nullptr, MAPPING, PROT_READ | PROT_WRITE,
 				  MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0),
 			     MAPPING));
-	return NULL;
+	return nullptr;
 }
 
 static void *make_files(void *user)
@@ -73,7 +74,7 @@ static void *make_files(void *user)
 		check(close(creat(name, 0600)));
 		check(unlink(name));
 	}
-	return NULL;
+	return nullptr;
 }
 
 static void *hold_mutex(void *user)
@@ -86,7 +87,7 @@ static void *hold_mutex(void *user)
 			continue;
 		pthread_mutex_unlock(&work->mutex);
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* Sleeps for so long in all, with some work between the sleeps. */
@@ -95,11 +96,11 @@ static void *nap(void *user)
 	const double each = ((const struct work *)user)->amount / 4;
 
 	for (int i = 0; i < 4; i++) {
-		nanosleep(&(struct timespec){ .tv_nsec = (long)(each * 1e9) }, NULL);
+		nanosleep(&(struct timespec){ .tv_nsec = (long)(each * 1e9) }, nullptr);
 		for (const double until = now() + 0.1; now() < until;)
 			continue;
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* Prints how many times a byte went to a child and back. */
@@ -122,9 +123,9 @@ static void *pingpong(void *user)
 		check(read(back[0], &byte, 1));
 	}
 	close(there[1]);
-	wait(NULL);
+	wait(nullptr);
 	printf("%ld\n", rounds);
-	return NULL;
+	return nullptr;
 }
 
 /* Less than a millisecond in the kernel, even in an emulator. */
@@ -141,33 +142,33 @@ static void in_threads(void *(*run)(void *), void *user, size_t count)
 	pthread_t threads[THREADS];
 
 	for (size_t i = 0; i < count; i++)
-		check(-pthread_create(&threads[i], NULL, run, user));
+		check(-pthread_create(&threads[i], nullptr, run, user));
 	for (size_t i = 0; i < count; i++)
-		pthread_join(threads[i], NULL);
+		pthread_join(threads[i], nullptr);
 }
 
 static void *jobs_inline(void *user)
 {
 	for (int i = 0; i < (int)((const struct work *)user)->amount; i++)
-		job(NULL);
-	return NULL;
+		job(nullptr);
+	return nullptr;
 }
 
 static void *jobs_in_threads(void *user)
 {
 	for (int i = 0; i < (int)((const struct work *)user)->amount; i++)
-		in_threads(job, NULL, 1);
-	return NULL;
+		in_threads(job, nullptr, 1);
+	return nullptr;
 }
 
 static void *jobs_in_processes(void *user)
 {
 	for (int i = 0; i < (int)((const struct work *)user)->amount; i++) {
 		if (fork() == 0)
-			_exit(job(NULL) != NULL);
-		wait(NULL);
+			_exit(job(nullptr) != nullptr);
+		wait(nullptr);
 	}
-	return NULL;
+	return nullptr;
 }
 
 int main(int argc, char **argv)
@@ -193,7 +194,7 @@ int main(int argc, char **argv)
 		if (strcmp(argv[1], kinds[i].name) != 0)
 			continue;
 		prctl(PR_SET_NAME, kinds[i].name);
-		work.amount = strtod(argv[2], NULL);
+		work.amount = strtod(argv[2], nullptr);
 		work.end = now() + work.amount;
 		if (kinds[i].threads)
 			in_threads(kinds[i].run, &work, kinds[i].threads);

@@ -12,7 +12,7 @@
 
 static double milliseconds(clockid_t clock)
 {
-	struct timespec time = { 0 };
+	struct timespec time = {};
 
 	clock_gettime(clock, &time);
 	return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
@@ -40,7 +40,7 @@ int main(int argc, char **argv)
 		return EXIT_FAILURE;
 	wall = milliseconds(CLOCK_MONOTONIC) - start;
 	cpu = milliseconds(clock);
-	file = wait4(pid, &status, 0, &usage) == pid ? fopen(argv[1], "we") : NULL;
+	file = wait4(pid, &status, 0, &usage) == pid ? fopen(argv[1], "we") : nullptr;
 	if (!file)
 		return EXIT_FAILURE;
 	fprintf(file, "%.3f %.3f %.1f\n", wall, cpu, (double)usage.ru_maxrss / 1024);

@@ -11,14 +11,15 @@
 
 #include "lib/profile/capture.h"
 
-#define FUNCTIONS 20000
-#define FUNCTION_SIZE 256
-#define TASKS 500
-#define CGROUPS 100
-#define SLICES 100
-#define FAN_OUT 4
+constexpr int FUNCTIONS = 20000;
+constexpr int FUNCTION_SIZE = 256;
+constexpr int TASKS = 500;
+constexpr int CGROUPS = 100;
+constexpr int SLICES = 100;
+constexpr int FAN_OUT = 4;
 
-PRINTF_LIKE(2) static void put_line(struct rp_checksum *checksum, const char *format, ...)
+[[gnu::format(printf, 2, 3)]]
+static void put_line(struct rp_checksum *checksum, const char *format, ...)
 {
 	char line[128];
 	va_list args;
@@ -57,8 +58,8 @@ static void put_labelled(struct rp_checksum *sum, uint32_t stack, uint32_t cpu)
 /* Each frame is the leaf of one stack, and has a few callees. */
 int main(int argc, char **argv)
 {
-	const uint32_t stacks = argc >= 3 ? (uint32_t)strtoul(argv[1], NULL, 10) : 0;
-	const uint32_t cpus = argc >= 3 ? (uint32_t)strtoul(argv[2], NULL, 10) : 0;
+	const uint32_t stacks = argc >= 3 ? (uint32_t)strtoul(argv[1], nullptr, 10) : 0;
+	const uint32_t cpus = argc >= 3 ? (uint32_t)strtoul(argv[2], nullptr, 10) : 0;
 	const bool labelled = argc > 3;
 	struct rp_checksum sum;
 	char end[RP_END_LINE_SIZE];

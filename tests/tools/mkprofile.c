@@ -25,18 +25,18 @@ int main(int argc, char **argv)
 {
 	const int first = argc > 1 && argv[1][0] == '-' ? 2 : 1;
 	const char order = (char)(first == 2 ? argv[1][1] : 'n');
-	const size_t bins = argc > first + 1 ? strtoul(argv[first + 1], NULL, 0) : 0;
-	uint32_t *words = argc > first + 1 ? calloc(bins + 1, sizeof(*words)) : NULL;
+	const size_t bins = argc > first + 1 ? strtoul(argv[first + 1], nullptr, 0) : 0;
+	uint32_t *words = argc > first + 1 ? calloc(bins + 1, sizeof(*words)) : nullptr;
 	size_t written;
 
 	if (!words)
 		return EXIT_FAILURE;
-	words[0] = encode(order, strtoull(argv[first], NULL, 0));
+	words[0] = encode(order, strtoull(argv[first], nullptr, 0));
 	for (int i = first + 2; i < argc; i++) {
 		char *rest;
 		const size_t from = strtoul(argv[i], &rest, 0);
 		const size_t to = *rest == '-' ? strtoul(rest + 1, &rest, 0) : from;
-		const uint32_t count = encode(order, strtoull(rest + 1, NULL, 0));
+		const uint32_t count = encode(order, strtoull(rest + 1, nullptr, 0));
 
 		for (size_t bin = from; bin <= to && bin < bins; bin++)
 			words[bin + 1] = count;

@@ -14,17 +14,17 @@
 #include <unistd.h>
 
 /* The kernel's interface, since musl comes without its headers. */
-#define LOAD 0x20
-#define JUMP_IF_EQUAL 0x15
-#define RETURN 0x06
-#define FAIL_WITH 0x00050000
-#define ALLOW 0x7fff0000
-#define FILTER_MODE 2UL
+constexpr int LOAD = 0x20;
+constexpr int JUMP_IF_EQUAL = 0x15;
+constexpr int RETURN = 0x06;
+constexpr int FAIL_WITH = 0x00050000;
+constexpr int ALLOW = 0x7fff0000;
+constexpr unsigned long FILTER_MODE = 2;
 
 /* Where the filter's input has the system call's number, and the low half of its second argument.
  */
-#define CALL_NUMBER 0
-#define PID_ARGUMENT (BYTE_ORDER == LITTLE_ENDIAN ? 24 : 28)
+constexpr int CALL_NUMBER = 0;
+constexpr int PID_ARGUMENT = BYTE_ORDER == LITTLE_ENDIAN ? 24 : 28;
 
 struct instruction {
 	uint16_t code;

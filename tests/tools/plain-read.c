@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-	static _Alignas(4096) char block[64 << 10];
+	alignas(4096) static char block[64 << 10];
 
 	for (int i = 1; i < argc; i++) {
 		const int fd = open(argv[i], O_RDONLY | O_CLOEXEC);

@@ -4,7 +4,7 @@
 
 #include "readprofile.h"
 
-#define ROUNDS 5
+constexpr int ROUNDS = 5;
 
 enum step {
 	OPEN,
@@ -35,9 +35,8 @@ static void lap(struct watch *watch, enum step step)
 		watch->best[step] = ms;
 }
 
-static int add_bin(void *sum, const struct rp_row *row, const struct rp_bin *bin)
+static int add_bin(void *sum, const struct rp_row *, const struct rp_bin *bin)
 {
-	(void)row;
 	*(uint64_t *)sum += bin->ticks;
 	return 0;
 }
@@ -50,20 +49,20 @@ static void time_labels(struct watch *watch, struct rp_profile *profile)
 
 	clock_gettime(CLOCK_MONOTONIC, &watch->last);
 	for (enum rp_by by = RP_BY_TASK; rp_by_name(by); by++)
-		rp_report_free(
-			rp_report_new(NULL, profile, &(struct rp_options){ .by = by }, &ignored));
+		rp_report_free(rp_report_new(nullptr, profile, &(struct rp_options){ .by = by },
+					     &ignored));
 	lap(watch, GROUPS);
 	rp_profile_free(rp_profile_select(profile, &(struct rp_selection){ .tasks = { tasks, 1 } },
 					  &ignored));
 	lap(watch, SELECT);
 	if (rp_profile_show_waits(profile, true, &ignored) == 0)
-		rp_report_free(rp_report_new(NULL, profile, NULL, &ignored));
+		rp_report_free(rp_report_new(nullptr, profile, nullptr, &ignored));
 	lap(watch, WAITS);
 }
 
 static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 {
-	struct rp_map *map = NULL;
+	struct rp_map *map = nullptr;
 	struct rp_profile *profile;
 	struct rp_report *report, *diff;
 	struct rp_graph *graph;
@@ -73,16 +72,16 @@ static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 	clock_gettime(CLOCK_MONOTONIC, &watch->last);
 	profile = rp_profile_open(paths[0], paths[1], 0, &map, err);
 	lap(watch, OPEN);
-	report = profile ? rp_report_new(map, profile, NULL, err) : NULL;
+	report = profile ? rp_report_new(map, profile, nullptr, err) : nullptr;
 	lap(watch, REPORT);
 	if (report)
 		rp_report_show(report, &(struct rp_display){ .bin = add_bin }, &sum);
 	lap(watch, WALK);
-	graph = report ? rp_graph_new(report, NULL, err) : NULL;
+	graph = report ? rp_graph_new(report, nullptr, err) : nullptr;
 	lap(watch, GRAPH);
-	diff = graph ? rp_report_diff(map, profile, map, profile, NULL, err) : NULL;
+	diff = graph ? rp_report_diff(map, profile, map, profile, nullptr, err) : nullptr;
 	lap(watch, DIFF);
-	done = diff != NULL;
+	done = diff != nullptr;
 	rp_graph_free(graph);
 	rp_report_free(diff);
 	rp_report_free(report);
@@ -96,7 +95,7 @@ static bool time_round(struct watch *watch, char **paths, struct rp_error *err)
 int main(int argc, char **argv)
 {
 	struct rp_error err = { .message = "usage: time-library PROFILE [MAP]" };
-	struct watch watch = { 0 };
+	struct watch watch = {};
 
 	for (int round = 0; round < ROUNDS; round++) {
 		if (argc < 2 || !time_round(&watch, argv + 1, &err)) {

@@ -78,7 +78,7 @@ struct rp_profile *profile_from(const void *bytes, size_t size, const struct rp_
 
 struct text capture_text(const struct rp_profile *profile, const struct rp_map *map)
 {
-	struct text text = { 0 };
+	struct text text = {};
 	FILE *stream = open_memstream(&text.bytes, &text.size);
 	struct rp_error err;
 
@@ -101,7 +101,7 @@ struct rp_profile *capture_from(const char *lines, size_t size, struct rp_error 
 	rp_checksum_line(&checksum, text + size);
 	size += strlen(text + size);
 	text[size++] = '\n';
-	profile = profile_from(text, size, NULL, 0, err);
+	profile = profile_from(text, size, nullptr, 0, err);
 	free(text);
 	return profile;
 }
@@ -146,7 +146,7 @@ static size_t write_frames(FILE *stream, uint64_t *seed, bool recursive)
 
 struct rp_profile *random_run(uint64_t *seed, size_t stacks, bool recursive)
 {
-	struct text text = { 0 };
+	struct text text = {};
 	FILE *stream = open_memstream(&text.bytes, &text.size);
 	struct rp_profile *profile;
 	struct rp_error err;

@@ -6,15 +6,16 @@
 #include "readprofile.h"
 
 /* Prints the line that tests/run.sh counts. */
-void verdict(bool ok, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void verdict(bool ok, const char *format, ...);
 
-/* Ends the test program with the error's message if the result is NULL. */
+/* Ends the test program with the error's message if the result is nullptr. */
 void *must(void *result, const struct rp_error *err);
 
 /* A number below the bound. The state is any seed. */
 uint64_t random_below(uint64_t *state, uint64_t bound);
 
-/* These return NULL, as the library does, if the bytes are refused. */
+/* These return nullptr, as the library does, if the bytes are refused. */
 struct rp_map *map_from(const void *bytes, size_t size, unsigned int flags, struct rp_error *err);
 struct rp_profile *profile_from(const void *bytes, size_t size, const struct rp_map *map,
 				unsigned int flags, struct rp_error *err);
@@ -26,7 +27,7 @@ struct text {
 
 struct text capture_text(const struct rp_profile *profile, const struct rp_map *map);
 
-/* Gives the lines of a capture their last one, and reads them. NULL if they are refused. */
+/* Gives the lines of a capture their last one, and reads them. nullptr if they are refused. */
 struct rp_profile *capture_from(const char *lines, size_t size, struct rp_error *err);
 
 /* A sampled run of so many stacks, over a few functions, two modules and some unknown places. */

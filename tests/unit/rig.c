@@ -21,7 +21,7 @@ struct rig *set_up(size_t rings, uint32_t size, uint64_t position)
 	rig->rings = make_rings(rings, size, position);
 	rig->ring = rig->rings->items;
 	if (rp_collector_init(&rig->collector, rig->map, AT(0x1000), &err))
-		must(NULL, &err);
+		must(nullptr, &err);
 	rig->collector.sees_all_pids = true;
 	rig->collector.reader = 99;
 	return rig;
@@ -42,12 +42,12 @@ void drain(struct rig *rig, uint64_t until)
 	rig->collector.now = until;
 	if (rp_rings_read(rig->rings, until, rp_collect, &rig->collector, &err) ||
 	    rp_threads_sweep(&rig->collector.threads, &err))
-		must(NULL, &err);
+		must(nullptr, &err);
 }
 
 struct rp_profile *take(struct rig *rig, uint64_t time)
 {
-	const struct rp_totals end = { time, 0, RP_NOT_KNOWN, RP_NOT_KNOWN, { 0 } };
+	const struct rp_totals end = { time, 0, RP_NOT_KNOWN, RP_NOT_KNOWN, {} };
 	struct rp_error err;
 
 	drain(rig, time);
@@ -59,11 +59,11 @@ void expect_stacks(const struct rp_profile *profile, const char *name, const cha
 	char text[1024] = "";
 	FILE *stream = fmemopen(text, sizeof(text), "w");
 	struct rp_error err;
-	struct rp_report *report = must(rp_report_new(NULL, profile, NULL, &err), &err);
+	struct rp_report *report = must(rp_report_new(nullptr, profile, nullptr, &err), &err);
 	struct sink sink;
 
 	sink_init(&sink, stream);
-	folded_format.show(report, &(struct style){ 0 }, &sink, &err);
+	folded_format.show(report, &(struct style){}, &sink, &err);
 	sink_flush(&sink);
 	fclose(stream);
 	verdict(strcmp(text, expected) == 0, "%s", name);
@@ -84,7 +84,7 @@ void expect_groups(const struct rp_profile *profile, enum rp_by by, const char *
 	char text[1024] = " ";
 	FILE *stream = fmemopen(text, sizeof(text), "w");
 	struct rp_error err;
-	struct rp_report *report = must(rp_report_new(NULL, profile, &options, &err), &err);
+	struct rp_report *report = must(rp_report_new(nullptr, profile, &options, &err), &err);
 
 	rp_report_show(report, &(struct rp_display){ .symbol = put_group }, stream);
 	fclose(stream);

@@ -7,10 +7,10 @@
 #include "rings.h"
 
 #define CHAIN(...) ((const uint64_t[]){ __VA_ARGS__, 0 })
-#define SLIDE 0x100000 /* the core runs this far above its map's addresses */
+constexpr int SLIDE = 0x100000; /* the core runs this far above its map's addresses */
 #define AT(address) (SLIDE + (address))
-#define TEXT_END 0x1900
-#define MS UINT64_C(1000000)
+constexpr int TEXT_END = 0x1900;
+constexpr uint64_t MS = 1'000'000;
 
 struct rig {
 	struct rp_map *map;

@@ -3,7 +3,7 @@
 
 #include "rings.h"
 
-#define USER_MODE 2
+constexpr int USER_MODE = 2;
 
 struct rp_rings *make_rings(size_t count, uint32_t size, uint64_t position)
 {
@@ -122,14 +122,14 @@ void write_task(const struct rp_ring *ring, uint32_t type, uint64_t time, uint32
 				  .parent_pid = parent,
 				  .parent_tid = parent };
 
-	write_record(ring, &task.header, sizeof(task), NULL, time);
+	write_record(ring, &task.header, sizeof(task), nullptr, time);
 }
 
 void write_new_thread(const struct rp_ring *ring, uint64_t time, uint32_t pid, uint32_t tid)
 {
 	struct perf_task task = { { .type = PERF_RECORD_FORK }, pid, pid, tid, pid };
 
-	write_record(ring, &task.header, sizeof(task), NULL, time);
+	write_record(ring, &task.header, sizeof(task), nullptr, time);
 }
 
 void write_switch(const struct rp_ring *ring, uint64_t time, uint32_t tid, uint16_t misc)
@@ -158,5 +158,5 @@ void write_other(const struct rp_ring *ring, uint32_t type, uint64_t time, uint6
 {
 	struct perf_lost lost = { .header.type = type, .count = count };
 
-	write_record(ring, &lost.header, sizeof(lost), NULL, time);
+	write_record(ring, &lost.header, sizeof(lost), nullptr, time);
 }

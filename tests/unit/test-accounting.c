@@ -202,10 +202,10 @@ static void test_modules(void)
 	int rc;
 
 	if (!mkdtemp(root) || chdir(root))
-		must(NULL, &err);
+		must(nullptr, &err);
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
 		mkdir(folders[i], 0700);
-	load_module(NULL);
+	load_module(nullptr);
 	rc = rp_tracker_begin(&tracker, ".", 0, &err);
 	write_comm(rig->ring, 1, 7, "t");
 	for (uint64_t step = 1; !rc && step <= 6; step++) {
@@ -214,7 +214,7 @@ static void test_modules(void)
 		if (step == 3)
 			load_module("new_build");
 		if (step == 5)
-			load_module(NULL);
+			load_module(nullptr);
 		rc = rp_tracker_update(&tracker, &rig->collector.space, step * 10, &err);
 
 		/* Each sample comes when nothing is changing. */
@@ -223,7 +223,7 @@ static void test_modules(void)
 		drain(rig, step * 10);
 	}
 	if (rc)
-		must(NULL, &err);
+		must(nullptr, &err);
 	expect(rig,
 	       "a module that is loaded again at its address has its new symbols, and then none",
 	       "t;*unknown* 1\nt;new_build 1\nt;old_build 1\n");

@@ -5,10 +5,10 @@
 
 #include "harness.h"
 
-#define SEEDS 400
-#define MOST_BYTES 600
-#define MOST_SYMBOLS 40
-#define NOBODY (-1)
+constexpr int SEEDS = 400;
+constexpr int MOST_BYTES = 600;
+constexpr int MOST_SYMBOLS = 40;
+constexpr int NOBODY = -1;
 
 struct symbol {
 	unsigned int offset, size; /* a size of 0 is none */
@@ -67,7 +67,8 @@ static void find_owners(const struct kernel *kernel, int owners[MOST_BYTES])
 	int current = NOBODY, next = 0;
 
 	for (unsigned int byte = 0; byte < kernel->size; byte++) {
-		const struct symbol *owner = current == NOBODY ? NULL : &kernel->symbols[current];
+		const struct symbol *owner =
+			current == NOBODY ? nullptr : &kernel->symbols[current];
 		const bool inside_sized = owner && byte < owner->offset + owner->size;
 
 		if (owner && owner->size && !inside_sized)
@@ -109,7 +110,7 @@ static void model_bin(const struct kernel *kernel, const int *owners, unsigned i
 
 static void model(const struct kernel *kernel, struct figures *figures)
 {
-	int owners[MOST_BYTES] = { 0 };
+	int owners[MOST_BYTES] = {};
 
 	memset(figures, 0, sizeof(*figures));
 	find_owners(kernel, owners);
@@ -141,7 +142,7 @@ static struct rp_map *write_map(const struct kernel *kernel, const struct varian
 				uint64_t *seed)
 {
 	const int lines = kernel->count + 2;
-	int order[MOST_SYMBOLS + 2] = { 0 };
+	int order[MOST_SYMBOLS + 2] = {};
 	char text[(MOST_SYMBOLS + 2) * 64], *end = text;
 	struct rp_error err;
 
@@ -182,7 +183,7 @@ static struct rp_profile *saved_and_read(struct rp_profile *profile, const struc
 	struct rp_error err;
 
 	rp_profile_free(profile);
-	profile = must(profile_from(text.bytes, text.size, NULL, 0, &err), &err);
+	profile = must(profile_from(text.bytes, text.size, nullptr, 0, &err), &err);
 	free(text.bytes);
 	return profile;
 }
@@ -216,8 +217,9 @@ static void measure(const struct kernel *kernel, const struct variant *variant, 
 
 	if (variant->saved)
 		profile = saved_and_read(profile, map);
-	report = must(rp_report_new(variant->saved ? NULL : map, profile, &variant->options, &err),
-		      &err);
+	report = must(
+		rp_report_new(variant->saved ? nullptr : map, profile, &variant->options, &err),
+		&err);
 	memset(figures, 0, sizeof(*figures));
 	figures->start = variant->saved ? 0 : variant->start;
 	rp_report_show(report, &display, figures);

@@ -11,7 +11,7 @@ static bool are_equal(struct text a, struct text b)
 static bool is_refused(const char *bytes, size_t size)
 {
 	struct rp_error err;
-	struct rp_profile *profile = profile_from(bytes, size, NULL, 0, &err);
+	struct rp_profile *profile = profile_from(bytes, size, nullptr, 0, &err);
 
 	rp_profile_free(profile);
 	return !profile && err.code == RP_ERROR_INPUT;
@@ -21,13 +21,13 @@ static bool is_refused(const char *bytes, size_t size)
 static bool is_noticed(const char *bytes, size_t size, struct text clean)
 {
 	struct rp_error err;
-	struct rp_profile *profile = profile_from(bytes, size, NULL, 0, &err);
+	struct rp_profile *profile = profile_from(bytes, size, nullptr, 0, &err);
 	struct text text;
 	bool same;
 
 	if (!profile)
 		return err.code == RP_ERROR_INPUT;
-	text = capture_text(profile, NULL);
+	text = capture_text(profile, nullptr);
 	same = are_equal(text, clean);
 	free(text.bytes);
 	rp_profile_free(profile);
@@ -41,11 +41,11 @@ static void test_round_trips(void)
 
 	for (size_t stacks = 0; stacks < 200; stacks++) {
 		struct rp_profile *run = random_run(&seed, stacks, true), *back;
-		struct text first = capture_text(run, NULL), second;
+		struct text first = capture_text(run, nullptr), second;
 		struct rp_error err;
 
-		back = must(profile_from(first.bytes, first.size, NULL, 0, &err), &err);
-		second = capture_text(back, NULL);
+		back = must(profile_from(first.bytes, first.size, nullptr, 0, &err), &err);
+		second = capture_text(back, nullptr);
 		same &= are_equal(first, second) &&
 			rp_profile_histogram(run).sum == rp_profile_histogram(back).sum &&
 			strcmp(rp_profile_origin(back)->command, "a b") == 0;
@@ -108,7 +108,7 @@ static void test_nonsense(void)
 		struct rp_error err;
 		struct rp_profile *profile = capture_from(text, (size_t)size, &err);
 
-		accepted += profile != NULL;
+		accepted += profile != nullptr;
 		rp_profile_free(profile);
 	}
 	verdict(!accepted, "nonsense is refused even with the right checksum (%zu was not)",
@@ -127,7 +127,7 @@ int main(void)
 
 	test_round_trips();
 	test_damage("the buffer's capture", capture_text(raw, map));
-	test_damage("a sampled one", capture_text(run, NULL));
+	test_damage("a sampled one", capture_text(run, nullptr));
 	test_nonsense();
 	rp_profile_free(raw);
 	rp_profile_free(run);

@@ -1,8 +1,8 @@
 /* Random runs: the rows, the tree, the calls and the stacks all carry the same numbers. */
 #include "harness.h"
 
-#define SEEDS 150
-#define MOST_FUNCTIONS 32
+constexpr int SEEDS = 150;
+constexpr int MOST_FUNCTIONS = 32;
 
 /* By function; counted from the stacks, one at a time, as plainly as can be. */
 struct figures {
@@ -72,9 +72,9 @@ static bool all_agree(const struct rp_profile *run, bool recursive)
 {
 	const struct rp_options options = { .sort = RP_SORT_INCLUSIVE };
 	struct rp_error err;
-	struct rp_report *report = must(rp_report_new(NULL, run, &options, &err), &err);
-	struct rp_graph *graph = must(rp_graph_new(report, NULL, &err), &err);
-	struct figures figures = { 0 };
+	struct rp_report *report = must(rp_report_new(nullptr, run, &options, &err), &err);
+	struct rp_graph *graph = must(rp_graph_new(report, nullptr, &err), &err);
+	struct figures figures = {};
 
 	rp_graph_stacks(graph, count_stack, &figures);
 	rp_graph_calls(graph, check_call, &figures);
@@ -113,7 +113,7 @@ static uint64_t digest_of(const struct rp_profile *run, enum rp_by by)
 {
 	const struct rp_options options = { .sort = RP_SORT_INCLUSIVE, .by = by };
 	struct rp_error err;
-	struct rp_report *report = must(rp_report_new(NULL, run, &options, &err), &err);
+	struct rp_report *report = must(rp_report_new(nullptr, run, &options, &err), &err);
 	uint64_t digest = 0;
 
 	rp_report_show(report, &(struct rp_display){ .symbol = add_row }, &digest);
@@ -135,7 +135,7 @@ static bool adds_up(const struct rp_profile *whole, struct rp_profile *a, struct
 int main(void)
 {
 	bool plain = true, recursive = true, sums = true, parts = true;
-	const struct rp_globs all = { 0 };
+	const struct rp_globs all = {};
 	struct rp_error err;
 
 	for (uint64_t first = 1; first <= SEEDS; first++) {

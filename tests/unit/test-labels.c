@@ -108,12 +108,12 @@ static void test_many_processes(void)
 static void test_moves(void)
 {
 	const struct rp_move items[] = { { .from = 0, .size = 16, .to = 100 } };
-	struct rp_samples samples = { 0 };
+	struct rp_samples samples = {};
 	struct rp_error err;
 
 	if (rp_table_append(&samples.frames, rp_key(RP_NONE, 15), 0, &err) ||
 	    rp_table_append(&samples.frames, rp_key(RP_NONE, 16), 0, &err))
-		must(NULL, &err);
+		must(nullptr, &err);
 	rp_samples_move(&samples, (struct rp_moves){ items, 1 });
 	verdict(rp_frame_position(&samples, 0) == 115 &&
 			rp_frame_position(&samples, 1) == RP_NOWHERE,

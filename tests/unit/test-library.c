@@ -6,8 +6,8 @@
 
 #include "harness.h"
 
-#define BINS 8
-#define ROUNDS 500
+constexpr int BINS = 8;
+constexpr int ROUNDS = 500;
 
 static const char small_map[] = "1000 T _stext\n1000 T a\n1038 T b\n1080 T _etext\n";
 
@@ -33,9 +33,8 @@ static int on_row(void *user, const struct rp_row *row)
 	return record(user, row->symbol.name[0]);
 }
 
-static int on_bin(void *user, const struct rp_row *row, const struct rp_bin *bin)
+static int on_bin(void *user, const struct rp_row *, const struct rp_bin *bin)
 {
-	(void)row;
 	return record(user, (char)('0' + bin->ticks));
 }
 
@@ -48,7 +47,7 @@ static void test_walk(struct rp_report *report, const char *expected)
 {
 	const struct rp_display display = { on_summary, on_row,	   on_bin,
 					    on_row,	on_change, on_summary };
-	struct trace whole = { 0 };
+	struct trace whole = {};
 	bool stops = true;
 
 	verdict(rp_report_show(report, &display, &whole) == 0 && strcmp(whole.calls, expected) == 0,
@@ -59,7 +58,7 @@ static void test_walk(struct rp_report *report, const char *expected)
 		stops &= rp_report_show(report, &display, &part) == -7 && part.count == stop_at;
 	}
 	verdict(stops, "each of them can stop the walk");
-	verdict(rp_report_show(report, &(struct rp_display){ 0 }, NULL) == 0, "all may be NULL");
+	verdict(rp_report_show(report, &(struct rp_display){}, nullptr) == 0, "all may be NULL");
 	rp_report_free(report);
 }
 
@@ -124,7 +123,7 @@ static bool is_refused(const char *text, const struct rp_profile *profile)
 {
 	struct rp_error err;
 	struct rp_map *map = must(map_from(text, strlen(text), 0, &err), &err);
-	struct rp_report *report = rp_report_new(map, profile, NULL, &err);
+	struct rp_report *report = rp_report_new(map, profile, nullptr, &err);
 
 	rp_report_free(report);
 	rp_map_free(map);
@@ -184,8 +183,8 @@ int main(void)
 	struct rp_map *map = must(map_from(small_map, strlen(small_map), 0, &err), &err);
 	struct rp_profile *profile = must(profile_from(words, sizeof(words), map, 0, &err), &err);
 
-	test_walk(must(rp_report_new(map, profile, NULL, &err), &err), "Ra39ab9bR");
-	test_walk(must(rp_report_diff(map, profile, map, profile, NULL, &err), &err), "D*abD");
+	test_walk(must(rp_report_new(map, profile, nullptr, &err), &err), "Ra39ab9bR");
+	test_walk(must(rp_report_diff(map, profile, map, profile, nullptr, &err), &err), "D*abD");
 	test_arithmetic(map);
 	test_errors(map);
 	test_wrong_maps(map, profile, words);

@@ -7,7 +7,7 @@
 #include "harness.h"
 #include "lib/map/scan.h"
 
-#define ROUNDS 200000
+constexpr int ROUNDS = 200000;
 
 /* Small and large numbers alike. */
 static uint64_t any_size(uint64_t *seed)
@@ -68,7 +68,8 @@ static void test_reading(void)
 			while (isxdigit((unsigned char)text[valid]))
 				valid++;
 			if (valid > 0 && valid <= 16 && rp_is_blank(text[valid]))
-				same &= scan_hex(text, &value) && value == strtoull(text, NULL, 16);
+				same &= scan_hex(text, &value) &&
+					value == strtoull(text, nullptr, 16);
 			else
 				same &= !scan_hex(text, &value);
 		}

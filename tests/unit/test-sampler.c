@@ -125,9 +125,9 @@ static void test_ends(void)
 	write_sample(rig->ring, 5, 7, CHAIN(0x9020));
 
 	/* The byte after a module that is leaving belongs to its neighbour alone. */
-	if (rp_space_add(&rig->collector.space, module, NULL, 0, &err) ||
+	if (rp_space_add(&rig->collector.space, module, nullptr, 0, &err) ||
 	    rp_space_remove_module(&rig->collector.space, "m", 20, &err))
-		must(NULL, &err);
+		must(nullptr, &err);
 	write_ksymbol(rig->ring, 6, end, 0x20, "bpf_prog_three");
 	write_sample(rig->ring, 7, 7, CHAIN(end));
 	write_sample(rig->ring, 8, 7, CHAIN(AT(TEXT_END)));
@@ -172,10 +172,10 @@ static void test_code(void)
 	rig = set_up(1, 4096, 0);
 	code = &rig->collector.space;
 	rival = must(map_from(text, strlen(text), RP_MODULES, &err), &err);
-	if (rp_space_add(code, rig->map->modules[0], NULL, 0, &err) ||
+	if (rp_space_add(code, rig->map->modules[0], nullptr, 0, &err) ||
 	    rp_space_remove_module(code, "m", 20, &err) ||
-	    rp_space_add(code, rival->modules[0], NULL, 10, &err))
-		must(NULL, &err);
+	    rp_space_add(code, rival->modules[0], nullptr, 10, &err))
+		must(nullptr, &err);
 	write_comm(rig->ring, 1, 7, "t");
 	for (uint64_t time = 5; time <= 25; time += 10)
 		write_sample(rig->ring, time, 7, CHAIN(0x50110));

@@ -4,8 +4,8 @@
 #include "harness.h"
 #include "lib/report/statistics.h"
 
-#define TRIALS 200
-#define HOTTEST 30
+constexpr int TRIALS = 200;
+constexpr int HOTTEST = 30;
 
 /* The ticks of the real capture, each as its offset in the text. */
 struct population {
@@ -51,9 +51,8 @@ static struct rp_profile *draw(struct population *all, uint64_t ticks, unsigned 
 	return profile;
 }
 
-static int stop_if_significant(void *user, const struct rp_change *change)
+static int stop_if_significant(void *, const struct rp_change *change)
 {
-	(void)user;
 	return change->significant ? -1 : 0;
 }
 
@@ -77,9 +76,9 @@ static int count_alarms(struct population *all, const struct experiment *experim
 		struct rp_profile *now =
 			draw(all, experiment->ticks, experiment->shift, experiment->favoured);
 		struct rp_report *diff =
-			must(rp_report_diff(all->map, base, all->map, now, NULL, &err), &err);
+			must(rp_report_diff(all->map, base, all->map, now, nullptr, &err), &err);
 
-		alarms += rp_report_show(diff, &display, NULL) < 0;
+		alarms += rp_report_show(diff, &display, nullptr) < 0;
 		rp_report_free(diff);
 		rp_profile_free(base);
 		rp_profile_free(now);

@@ -5,9 +5,9 @@
 #include "harness.h"
 #include "lib/report/statistics.h"
 
-#define TRIALS 1000
-#define FUNCTIONS 40
-#define MOST_RUNS 5
+constexpr int TRIALS = 1000;
+constexpr int FUNCTIONS = 40;
+constexpr int MOST_RUNS = 5;
 
 struct experiment {
 	const char *name;
@@ -74,9 +74,8 @@ static struct rp_profile *simulate(uint64_t *seed, double ticks, double variatio
 	return must(capture_from(text, (size_t)(end - text), &err), &err);
 }
 
-static int stop_at_star(void *user, const struct rp_change *change)
+static int stop_at_star(void *, const struct rp_change *change)
 {
-	(void)user;
 	return change->significant ? -1 : 0;
 }
 
@@ -96,16 +95,17 @@ static void try_once(const struct experiment *experiment, uint64_t *seed, struct
 					 side && experiment->other_variation > 0
 						 ? experiment->other_variation
 						 : experiment->variation);
-		sides[side] = (struct rp_runs){ NULL, (const struct rp_profile *const *)runs[side],
-						experiment->runs };
+		sides[side] =
+			(struct rp_runs){ nullptr, (const struct rp_profile *const *)runs[side],
+					  experiment->runs };
 	}
-	diff = must(rp_report_compare(sides[0], sides[1], NULL, &err), &err);
+	diff = must(rp_report_compare(sides[0], sides[1], nullptr, &err), &err);
 	comparison = rp_report_summary(diff)->comparison;
 	outcome->verdicts += comparison->verdict != RP_VERDICT_UNCLEAR;
 	outcome->slower += comparison->verdict == RP_VERDICT_SLOWER;
 	outcome->covered += comparison->low <= change && change <= comparison->high;
 	outcome->stars +=
-		rp_report_show(diff, &(struct rp_display){ .change = stop_at_star }, NULL) < 0;
+		rp_report_show(diff, &(struct rp_display){ .change = stop_at_star }, nullptr) < 0;
 	rp_report_free(diff);
 	for (size_t i = 0; i < experiment->runs; i++) {
 		rp_profile_free(runs[0][i]);
@@ -115,7 +115,7 @@ static void try_once(const struct experiment *experiment, uint64_t *seed, struct
 
 static struct outcome try(struct experiment experiment)
 {
-	struct outcome outcome = { 0 };
+	struct outcome outcome = {};
 	uint64_t seed = 1;
 
 	for (int trial = 0; trial < TRIALS; trial++)

@@ -36,14 +36,14 @@ static struct rp_row expect_waits(struct rig *rig, uint64_t ms, const char *name
 				  const char *expected)
 {
 	struct rp_profile *profile = take(rig, ms * MS);
-	struct rp_row row = { 0 };
+	struct rp_row row = {};
 	struct rp_report *report;
 	struct rp_error err;
 
 	if (rp_profile_show_waits(profile, true, &err))
-		must(NULL, &err);
+		must(nullptr, &err);
 	expect_stacks(profile, name, expected);
-	report = must(rp_report_new(NULL, profile, NULL, &err), &err);
+	report = must(rp_report_new(nullptr, profile, nullptr, &err), &err);
 	rp_report_show(report, &(struct rp_display){ .symbol = keep_first }, &row);
 	rp_report_free(report);
 	rp_profile_free(profile);
@@ -133,7 +133,7 @@ static void test_states(void)
 	}
 	profile = take(rig, 100 * MS);
 	if (rp_profile_show_waits(profile, true, &err))
-		must(NULL, &err);
+		must(nullptr, &err);
 	expect_groups(profile, RP_BY_STATE, "the tracepoint tells blocked from sleeping",
 		      "blocked=2 sleeping=1");
 	verdict(rp_profile_origin(profile)->switches == 2, "only switches out are counted");
