@@ -21,10 +21,10 @@ s390x) qemu='qemu-system-s390x -M s390-ccw-virtio' console=ttysclp0 ;;
 *) qemu=qemu-system-x86_64 console=ttyS0 build=build/guest ;;
 esac
 
-# Puts a program of the host's into the guest, with its libraries.
+# Puts a program of the host's into the guest, with its libraries and the list of where they are.
 borrow() {
 	cp "$1" "$root/usr/local/bin/$2"
-	ldd "$1" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$root"
+	ldd "$1" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$root" /etc/ld.so.cache
 }
 
 add_native_tools() {
