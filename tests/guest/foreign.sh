@@ -33,8 +33,11 @@ rmmod ext4 brd 2>/dev/null
 if [ "$(uname -m)" = aarch64 ]; then
 	matches 'cycles' "$(readprofile --top=1 --event cycles --only-command --run busy hash 2)" \
 		'*sampler every 2000003 cycles* wp512_process_buffer [[]wp512] *'
-	matches 'and for the whole machine the time is that of /proc/stat' \
-		"$(readprofile -J --top=1 --event cycles --run busy hash 2)" '*"tick_ns": null*"time": {"kernel": [12].*wp512_process_buffer*'
+	readprofile -J --top=1 --event cycles --run sh -c \
+		'head -n 1 /proc/stat >times; busy hash 3; head -n 1 /proc/stat >>times' >report
+	matches 'for the whole machine a tick has no length' "$(cat report)" '*"tick_ns": null*wp512_process_buffer*'
+	near 'and the time is that of /proc/stat' 15 \
+		"$(awk '{ kernel = $4 + $7 + $8 - kernel } END { print kernel / 100 }' times)" "$(member kernel <report)"
 else
 	refuses 'cycles' 'no counter of cycles' --event cycles --duration 1
 fi
